@@ -5,10 +5,13 @@ In each project below, exactly the symbols whose names start with `dead` are unu
 
 import json
 import random
+import threading
 
 import pytest
 
 import brevi
+from brevi.graph.conventions.globs import matches_whole
+from brevi.graph.conventions.reachability import reachability_of
 
 MAIN = 'if __name__ == "__main__":\n    main()\n'
 
@@ -327,6 +330,16 @@ def app(code, **files):
     return {"app.py": f"{code}\n\ndef dead(): ...\n\n{MAIN}", **others}
 
 
+def plugins(use, extra):
+    """Return a program that loads a `step` by its name, and then runs `use`."""
+    return app(
+        "from importlib import import_module\ndef main():\n"
+        f"    step = import_module(f'steps.{{input()}}')\n    {use}",
+        steps__a="def run(): ...\ndef hook(): ...\n",
+        steps__b=f"def run(): ...\ndef {extra}(): ...\n",
+    )
+
+
 def web(code, files):
     main = f"{code}\nfunction dead() {{}}\n"
     return {"package.json": '{"private": true}', "src/main.ts": main, **files}
@@ -388,7 +401,51 @@ HIDDEN_USES = {
     "a folder that nothing imports": app(
         "def main(): ...", jobs__a="def work(): ...\n", jobs__b="def rest(): ...\n"
     ),
+    "a setter that a keyword calls": app(
+        "class A:\n    def __init__(self, **values):\n"
+        "        for key in values: setattr(self, key, 1)\n"
+        "    def go(self): ...\n    @property\n    def secret(self): ...\n"
+        "def main(): A(secret=1).go()"
+    ),
+    "the hooks of a known base": app(
+        "from django import forms\nclass A(forms.Form):\n    size = 1\n"
+        "    def clean_size(self): ...\n    def add_prefix(self): ...\n"
+        "    def dead_method(self): ...\n    class Meta:\n        def any(self): ...\n"
+        "def main(): print(A)"
+    ),
+    "a known base's namesake": app(
+        "from lib import forms\nclass A(forms.Form):\n    def hook(self): ...\ndef main(): A()"
+    ),
+    "a known base beside an unknown one": app(
+        "import lib\nclass A(Exception):\n    def hook(self): ...\n"
+        "class B(A, lib.Mixin): ...\ndef main(): B()"
+    ),
+    "a model's method that a serialiser reads": app(
+        "import lib\nfrom django.db import models\nclass A(models.Model):\n"
+        "    def total(self): ...\n    def dead_method(self): ...\n"
+        "class S(lib.Serializer):\n    total = lib.Field()\ndef main(): ..."
+    ),
+    "Django's files": {
+        **app('import lib\ndef main(): lib.include("shop.urls")'),
+        "shop/urls.py": "from django import urls\nurlpatterns = []\ndef dead_view(): ...\n",
+        "shop/management/commands/go.py": "from django.core.management import BaseCommand\n"
+        "class Command(BaseCommand):\n    def handle(self): ...\ndef dead_helper(): ...\n",
+        "bot/plugins/admin.py": "def kick(): ...\n",
+    },
+    "a package that only its own files import": app(
+        "from shop import add\ndef main(): add()",
+        shop____init__="def add(): ...\ndef create_app(): ...\ndef dead_function(): ...\n",
+        addon____init__="NAME = 1\ndef any_hook(): ...\n",
+        addon__part="from addon import NAME\nprint(NAME)\n",
+    ),
+    "plugins whose members are read by name": plugins("step.run(), getattr(step, 'hook')", "dead"),
+    "plugins that are passed on": plugins("step.run(), print(step)", "spare"),
+    "plugins that are searched": plugins("step.run(), step.__dict__", "spare"),
     "a comment that keeps it": app("def main(): ...\n# brevi: keep\ndef spare(): ..."),
+    "an error": web(
+        "class A extends Error {\n  get status() { return 1 }\n  deadMethod() {}\n}\nrun(new A())",
+        {},
+    ),
     "a lazy import": web(
         'load(() => import("./a"))', {"src/a.ts": "export function loader() {}\n"}
     ),
@@ -516,6 +573,36 @@ def test_a_path_narrows_the_list_but_not_the_walk(shop):
 def test_a_limit_counts_what_it_leaves_out(shop):
     found = shop.graph.unused(limit=1)
     assert (names(found.symbols), found.omitted) == (["spare"], {"symbols": 2})
+
+
+def test_a_stored_answer_is_dropped_when_any_text_changes(shop):
+    assert "spare" in names(shop.graph.unused().symbols)
+    assert "spare" not in names(shop.write({"jobs.yml": "run: spare\n"}).graph.unused().symbols)
+    assert "spare" in names(shop.write({"jobs.yml": "run: share\n"}).graph.unused().symbols)
+    assert "spare" not in names(shop.write({"run.py": "print('spare')\n"}).graph.unused().symbols)
+
+
+@pytest.mark.parametrize(("folder", "listed"), [("shop", ["price"]), ("sandbox", [])])
+def test_a_packaged_web_site_is_no_library_but_one_with_a_demo_is(project, folder, listed):
+    project.write(
+        {
+            "pyproject.toml": "[build-system]\n",
+            "shop/__init__.py": "from shop import prices\n",
+            "shop/prices.py": "def price(): ...\n",
+            "shop/migrations/first.py": "",
+            f"{folder}/wsgi.py": "application = get_wsgi_application()\n",
+        }
+    )
+    assert names(project.graph.unused().symbols) == listed
+
+
+@pytest.mark.parametrize("base", [threading.Thread, Exception, OSError])
+def test_a_known_base_lists_every_method_that_it_has(base):
+    name = f"{base.__module__}.{base.__name__}".removeprefix("builtins.")
+    known = reachability_of("python").known_bases
+    [hooks] = [each.hooks for each in known if matches_whole(each.names, name)]
+    methods = [each for each in dir(base) if callable(getattr(base, each, None))]
+    assert [each for each in methods if not matches_whole(hooks, each)] == []
 
 
 def test_a_file_with_a_syntax_error_is_not_judged(project):

@@ -15,6 +15,15 @@ from brevi.graph.conventions.globs import matches
 NEVER: Final = "(?!)"
 
 
+class KnownBase(NamedTuple):
+    """Classes of a library that call only some methods of a subclass. Any other may call all."""
+
+    names: str
+    """Globs for the dotted names by which they are imported."""
+    hooks: str
+    """Globs for the methods that they declare, or that they or their plugins look for."""
+
+
 class Reachability(NamedTuple):
     """One language's row. A `*_mark` is a regular expression; most other strings are globs.
 
@@ -31,10 +40,15 @@ class Reachability(NamedTuple):
     """Whether a file is loaded by its path, so that a framework may load one by its place."""
     index_files: str = ""
     """The files that an import of their folder loads."""
+    has_exports: bool = False
+    """Whether a file says which of its names others may import."""
     entry_files: str = ""
     """The files that tools and frameworks commonly load by their place, and read names from."""
     start_files: str = ""
     """The files that are such entry files if nothing imports them."""
+    fixed_files: str = ""
+    """The files from which a framework reads only `special` names, if they have `fixed_mark`."""
+    fixed_mark: str = NEVER
     plain_files: str = ""
     """The files that no framework loads by their place, however many have no importer."""
     module_mark: str = NEVER
@@ -82,6 +96,7 @@ class Reachability(NamedTuple):
     """The outside bases that register no subtype."""
     empty_bases: str = ""
     """Those of them that call no member either."""
+    known_bases: tuple[KnownBase, ...] = ()
     registries: str = ""
     """The text of a class that learns of its subclasses, or lists its own members."""
     injects_implementations: bool = False
@@ -114,6 +129,9 @@ class Reachability(NamedTuple):
     package_mark: str = ""
     """A manifest that describes a package, and not only the settings of tools."""
     inherits_manifests: bool = False
+    server_files: str = ""
+    server_mark: str = NEVER
+    """The files at which a web server enters, and the line in one that makes the application."""
     published_mark: str = NEVER
     """A manifest, or one above it, that makes a library of the package whatever else it has."""
     application_mark: str = NEVER
@@ -138,6 +156,8 @@ _SAMPLES: Final = (
     "example/* examples/* sample/* samples/* demo/* demos/* doc/* docs/* bench/* benchmark/*"
     " benchmarks/* benches/* fuzz/* templates/* template/* static/* public/* .*/*"
 )
+
+MIGRATIONS: Final = "migrations/* alembic/*"
 
 MANUALS: Final = "doc/* docs/*"
 """The documents in which even an application offers names to its users."""
@@ -177,6 +197,14 @@ _JVM: Final = Reachability(
     inert_bases="*Exception Error Throwable Runnable Callable Comparable Comparator Serializable"
     " Cloneable Closeable AutoCloseable Iterable Iterator",
     empty_bases="Serializable Cloneable",
+    known_bases=(
+        KnownBase(
+            "Exception RuntimeException IOException Illegal*Exception Error Throwable",
+            "*StackTrace initCause",
+        ),
+        KnownBase("Runnable Callable AutoCloseable Closeable", "run call close"),
+        KnownBase("Comparable Comparator", "compare* reversed thenComparing*"),
+    ),
     protocols=_ACCESSORS,
     loaders=r"""forName\((?<!Charset\.forName\()(?!\s*"[^"]*"\s*[,)])"""
     r""" loadClass\((?!\s*"[^"]*"\))""",
@@ -189,6 +217,48 @@ _JVM: Final = Reachability(
     published_mark=r"distributionManagement|gpg-plugin|nexus|-publish|[mM]avenPublish|java-library"
     r"|android[.-]?[lL]ibrary|oss-parent|commons-parent",
     application_mark=r"<packaging>war|android[.-]?[aA]pplication",
+)
+_GETTERS: Final = "_* get get_* has_* is_* can_*"
+_PYTHON_BASES: Final = (
+    KnownBase("Exception [A-Z]*Error", f"{_GETTERS} add_note with_traceback show"),
+    KnownBase("threading.Thread", "_* run start join is* [gs]et[A-Z]*"),
+    KnownBase(
+        "pydantic.BaseModel",
+        f"{_GETTERS} model_* construct copy dict json parse_* schema* update_* validate*",
+    ),
+    KnownBase(
+        "django.db.models.Model",
+        f"{_GETTERS} *save* *delete* *refresh* *clean* check* validate_* *_error_message *_key"
+        " serializable_value *_password",
+    ),
+    KnownBase(
+        "django.forms.Form django.forms.ModelForm",
+        f"{_GETTERS} *clean* add_* *_fields *errors render save* validate_*",
+    ),
+    KnownBase(
+        "django.core.management*.BaseCommand",
+        f"{_GETTERS} add_* check* create_parser execute print_help run_from_argv",
+    ),
+    KnownBase(
+        "django.contrib.admin.ModelAdmin django.contrib.admin.SimpleListFilter",
+        f"{_GETTERS} *_view action_* check choices construct_* delete_* expected_parameters"
+        " formfield_* log_* lookup* message_user queryset render_* response_* save_* value",
+    ),
+    KnownBase(
+        "django.views.*View rest_framework.*View rest_framework.*ViewSet",
+        f"{_GETTERS} post put patch delete head options trace dispatch setup http_* form_* list"
+        " render_* *_queryset check_* create destroy retrieve *update perform_* initial*"
+        " determine_* finalize_* permission_denied raise_* reverse_action throttled",
+    ),
+    KnownBase(
+        "rest_framework.serializers.*Serializer",
+        f"{_GETTERS} validate* run_* build_* bind create update save fail include_* many_init"
+        " set_value",
+    ),
+    KnownBase(
+        "wtforms.Form flask_wtf.FlaskForm",
+        f"{_GETTERS} validate* filter_* populate_obj process hidden_tag",
+    ),
 )
 _C: Final = Reachability(
     main="main wmain WinMain wWinMain DllMain _start _tmain LLVMFuzzer* setup loop app_main",
@@ -213,10 +283,12 @@ _ROWS: Final = {
     "python": Reachability(
         has_unused_files=True,
         loads_by_path=True,
-        entry_files=f"{_LOADED_FOLDERS} __init__.py __main__.py setup.py conf.py *settings*.py"
-        " config.py *_config.py *.*.py [aw]sgi.py"
-        " management/commands/* templatetags/* dags/*",
-        start_files="*config*.py *file.py dodo.py *hooks.py *customize.py lambda_function.py"
+        index_files="__init__.py",
+        entry_files=f"{_LOADED_FOLDERS} __main__.py setup.py *settings*.py config.py *_config.py"
+        " *.*.py [aw]sgi.py management/commands/* templatetags/* dags/*",
+        fixed_files="urls.py admin.py apps.py management/commands/* templatetags/*",
+        fixed_mark=r"(?m)^from django\b",
+        start_files="*conf*.py *file.py dodo.py *hooks.py *customize.py lambda_function.py"
         " handler.py hubconf.py formats.py hook-*.py pages/* *_plugins/* *_plugin.py api/index.py",
         statement_mark=r"(?!if (typing\.)?TYPE_CHECKING|__\w+__)"
         r"([\w.]+[(\[]|\w+\.[\w.]+ =|(if|for|while|with|await|async) )",
@@ -231,7 +303,8 @@ _ROWS: Final = {
         form_mark=r"(async )?(def|class|type) $|^\s*$",
         main="",
         special="__*__ pytest_* _ test_* Test[A-Z]* Meta Config Media app application handler*"
-        " lambda_handler urlpatterns app_name register setup teardown load_* main",
+        " lambda_handler urlpatterns app_name register setup teardown load_* main Command"
+        " create_app make_app includeme default_app_config unload_* _jupyter_* _load_jupyter_*",
         inert_decorators="staticmethod classmethod property cached_property cache lru_cache setter"
         " getter deleter *contextmanager overload final abstractmethod total_ordering unique",
         record_decorators="dataclass",
@@ -240,6 +313,7 @@ _ROWS: Final = {
         inert_bases="*Error Exception *Warning object ABC Generic Protocol NamedTuple TypedDict"
         " Enum IntEnum StrEnum Flag IntFlag dict list str int tuple set",
         empty_bases="object ABC Generic",
+        known_bases=_PYTHON_BASES,
         registries=r"metaclass=(?!(abc\.)?ABCMeta)"
         r" __(init_subclass|subclasses|slots)__ \.__dict__ vars\((self|cls) dir\((self|cls)"
         r" getmembers\(",
@@ -254,6 +328,8 @@ _ROWS: Final = {
         hidden_mark=r"\b_\w*$",
         hidden_files="_[!_]*.py _[!_]*/*",
         manifests="pyproject.toml setup.py setup.cfg",
+        server_files="[aw]sgi.py",
+        server_mark=r"(?m)^\s{0,4}\w+ = (get_[aw]sgi_application|create_app)\(",
         published_mark=r"\A(?![\s\S]*(scripts\b|Private ::|package(-mode)? *= *false))[\s\S]*"
         r"(build-system|\bsetup\(|\[metadata\])|Software Development :: Libraries|py[-_]modules",
         package_mark=r"\[(project|metadata|tool\.poetry)\]|\bsetup\(",
@@ -263,6 +339,7 @@ _ROWS: Final = {
         has_unused_files=True,
         loads_by_path=True,
         index_files="index.*",
+        has_exports=True,
         entry_files=f"{_LOADED_FOLDERS} .* *.config.* *.conf.* *.stories.* *.story.* *[fF]ile.?s"
         " *rc.* gatsby-* +* pages/* routes/* theme/* islands/* convex/* *.ios.* *.android.*"
         " *.native.* *.web.* *.browser.* *.server.* *.client.* "
@@ -289,6 +366,10 @@ _ROWS: Final = {
         special="constructor default toString toJSON valueOf then [[]*",
         outside_mark=r"\b(declare|override|export default)\b",
         components="Injectable Controller Api* Use[A-Z]*",
+        known_bases=(
+            KnownBase("Error TypeError RangeError", "get[A-Z]* serialize*"),
+            KnownBase("*events.EventEmitter", "emit on once off *Listener* eventNames _*"),
+        ),
         inert_calls="Map Set WeakMap RegExp Symbol freeze keys values join object string number",
         finds_subtypes=False,
         is_duck_typed=True,

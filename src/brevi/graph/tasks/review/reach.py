@@ -67,4 +67,4 @@ class Reach:
             )
             lost.update(target for *_, target in before - after)
         present = [each for each in lost if self._index.nodes("symbols.id = ?", each)]
-        return left_unused(self._index, versions.after.references, present)
+        return left_unused(self._index, versions.after.references, present) if present else []

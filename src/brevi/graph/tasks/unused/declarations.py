@@ -11,9 +11,9 @@ from typing import Final
 
 from brevi.graph.conventions.globs import matches_whole
 from brevi.graph.conventions.reachability import KEPT_ON_PURPOSE
-from brevi.graph.facts import Kind, decompress
+from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Node
-from brevi.graph.store.tables import Tables
+from brevi.graph.tasks.unused.bases import Bases
 from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan
 
 _SCOPES: Final = (Kind.MODULE, Kind.NAMESPACE)
@@ -22,7 +22,6 @@ _NEVER_LISTED: Final = (Kind.NAMESPACE, Kind.CONSTRUCTOR, Kind.MACRO, Kind.ROUTE
 _NAME: Final = re.compile(r"[#$]?[^\W\d][\w$]*[?!]?")
 _STRING: Final = re.compile(r"""(?<!\w)r?("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
 _CALL: Final = re.compile(r"(\w+)(?:<[^()\n]*>)?!?\(|\b(await|iota|lazy|new(?= [\w.]+\s*[;{]))\b")
-_BASES: Final = re.compile(r"[<\[][^<>\[\]]*[>\]]|\b(extends|implements)\b")
 _CONTINUED: Final = re.compile(r"([,=\\]|=>|(?<! )\()$")
 _CONSTANT: Final = re.compile(r"\b(static|const)\b|\b[A-Z][A-Z\d_]+$")
 
@@ -38,12 +37,11 @@ class Verdict(Enum):
 class Declarations:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._tables = Tables(outline.index.connection)
-        self._written_bases = cache(self._count_bases)
+        self.bases = Bases(outline)
         self._requirements = cache(self._count_requirements)
         self._blocks = cache(_blocks)
         self._crowded = cache(self._crowded_lines)
-        self._is_handed_over = cache(self._hands_over)
+        self.is_registered = cache(self._is_registered)
 
     def verdict(self, node: Node, file: File) -> Verdict:
         rules, owner = file.rules, self._outline.owner[node.id]
@@ -51,7 +49,7 @@ class Declarations:
             return Verdict.ALWAYS
         if owner.kind in Kind.FUNCTIONS:
             return Verdict.WITH_OWNER
-        if node.kind in Kind.CLASSES and rules.finds_subtypes and self.is_open(node):
+        if node.kind in Kind.CLASSES and rules.finds_subtypes and self._may_be_found(node):
             return Verdict.ALWAYS
         # A scan for marked members finds their class too.
         if self.decorators(node, file) or _has_directive(node, file):
@@ -59,7 +57,7 @@ class Declarations:
         is_outside = pattern(rules.outside_mark).search(file.head(node))
         if not is_outside and self._stands_alone(node, owner, file):
             return Verdict.BY_NAME
-        if rules.index_files:
+        if rules.has_exports:
             return Verdict.WITH_OWNER
         # With no sign of what a file exports, a value that it computes may be its purpose.
         is_loaded = owner.kind in _SCOPES and (node.kind in _DATA or not rules.loads_by_path)
@@ -79,15 +77,6 @@ class Declarations:
         inert = f"{file.rules.inert_decorators} {file.rules.record_decorators}"
         return [name for name in names if not matches_whole(inert, name)]
 
-    def is_open(self, node: Node) -> bool:
-        """Whether a library or a registry may know the type, and so may use any of its members."""
-        return any(map(self._is_handed_over, (node.id, *self._outline.ancestors(node.id))))
-
-    def has_open_members(self, node: Node) -> bool:
-        """An inert base registers nothing, but may call the members of its subtypes."""
-        empty = self._outline.files[node.path].rules.empty_bases
-        return self._is_handed_over(node.id) or self._has_outside_base(node, empty)
-
     def is_constant(self, node: Node, file: File) -> bool:
         return bool(_CONSTANT.search(file.head(node)))
 
@@ -97,25 +86,18 @@ class Declarations:
             node.kind == Kind.PROPERTY and f"{node.name}(" in node.signature
         )
 
-    def _hands_over(self, symbol: int) -> bool:
-        node = self._outline.nodes[symbol]
+    def _may_be_found(self, node: Node) -> bool:
+        """Whether a library or a registry may know the type, through it or one of its ancestors."""
+        lineage = [node, *map(self._outline.nodes.__getitem__, self._outline.ancestors(node.id))]
+        return any(self.is_registered(each) or self.bases.may_register(each) for each in lineage)
+
+    def _is_registered(self, node: Node) -> bool:
+        """Whether a decorator or a metaclass gets the type, and so may use any of its members."""
         file = self._outline.files[node.path]
         rules = file.rules
         if not all(matches_whole(rules.components, name) for name in self.decorators(node, file)):
             return True
-        if any(scan(rules.registries, file.body(node))):
-            return True
-        return self._has_outside_base(node, rules.inert_bases)
-
-    def _has_outside_base(self, node: Node, exceptions: str) -> bool:
-        own = [self._outline.nodes[base].name for base in self._outline.bases[node.id]]
-        written = re.findall(r"(\w+)\b(?![.:]\w)", _bases_text(node))
-        excepted = sum(matches_whole(exceptions, name) for name in written if name not in own)
-        return self._written_bases(node.file).get(node.id, 0) > len(own) + excepted
-
-    def _count_bases(self, file: int) -> dict[int, int]:
-        found = decompress(self._tables.facts(file) or b"")
-        return {each.id: len(each.bases) for each in found.declarations if each.bases}
+        return any(scan(rules.registries, file.body(node)))
 
     def _stands_alone(self, node: Node, owner: Node, file: File) -> bool:
         """Whether deleting its lines deletes nothing else, and changes no other declaration."""
@@ -149,7 +131,7 @@ class Declarations:
                 return False
         if owner.kind in _SCOPES:
             is_top_level = node.kind not in (Kind.METHOD, Kind.FIELD)
-            is_mixin = owner.kind == Kind.NAMESPACE and not file.rules.index_files
+            is_mixin = owner.kind == Kind.NAMESPACE and not file.rules.has_exports
             return is_mixin or (owner.is_module and is_top_level)
         if owner.kind == Kind.ENUM:
             return node.kind == Kind.METHOD
@@ -203,13 +185,6 @@ def _is_plain_value(node: Node, file: File) -> bool:
         return False  # It repeats the line above it, and numbers those below.
     calls = (name or word for name, word in _CALL.findall(text))
     return all(matches_whole(file.rules.inert_calls, name) for name in calls)
-
-
-def _bases_text(node: Node) -> str:
-    text, count = node.signature.partition(node.name)[2], 1
-    while count:
-        text, count = _BASES.subn(" ", text)
-    return text
 
 
 def _blocks(file: File) -> tuple[list[int], list[bool]]:

@@ -14,7 +14,7 @@ from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import language_of
 from brevi.graph.languages.formats import HEAD_BYTES
 from brevi.graph.paths import upward
-from brevi.graph.tasks.unused.outline import File, Outline, pattern
+from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan
 from brevi.graph.tasks.unused.packages import Packages
 
 _STRING: Final = re.compile(r"""["'`]([^"'`\s]{1,200})["'`]""")
@@ -26,11 +26,20 @@ _BUILDS_PATH: Final = re.compile(r"(?i)path|dir|join|glob|package|module|plugin|
 _BEFORE_GAP: Final = re.compile(r"(?<![\w-])[\w-]++(?=[./\\]+(?:$|[*{%$#]))")
 _AFTER_GAP: Final = re.compile(r"(?:^|[}*]|%s)[./]([\w-]+)(?:\.\w+)?$")
 """These two match the words around the computed part of a path."""
+_ASSIGNED: Final = re.compile(r"\s*(?:(?:const|let|var) )?(\w+) = (?:await )?[\w.]+\(.*\);?$")
+_USE: Final = (
+    r"""((?:get|has)attr\((?={0}, ["']\w+["'][,)]))?\b{0}\b(?:\.(?!__dict__)(\w+)|( = ))?"""
+)
+"""A use of the variable `{0}`. A group matches if it reads a written member, or is assigned."""
 _BANNER_LINES: Final = 8
 
 
 class Files:
-    """An *exposed* file is one from which something outside may read any public name."""
+    """An *exposed* file is one from which something outside may read any public name.
+
+    A file that is *read by name* is loaded in the same way, but only names that the project
+    writes are read from it, or `special` ones.
+    """
 
     def __init__(
         self,
@@ -46,13 +55,16 @@ class Files:
         self._registers = registers
         self._outline = outline
         self._imported = imported
-        files = [file for file in outline.files.values() if not file.is_test]
+        files = outline.production
         self.scripts = {file.path for file in files if _runs_statements(file)}
         self._programs = entered | {file.path for file in files if self._is_program(file)}
         self.packages = Packages(outline, self._programs)
         self.loaders = [file for file in files if _is_loader(file)]
         self.exposed = {file.path for file in files if self._is_entry(file)}
-        self.exposed |= self._loaded_by_name(files) | self._loaded_by_place(files)
+        loaded = self._loaded_by_name(files)
+        self.exposed |= loaded | self._loaded_by_place(files)
+        plain = {*filter(_is_fixed, files), *self._plugins(loaded)}
+        self.read_by_name = {file.path for file in plain if not self.packages.is_library(file)}
 
     def is_orphan(self, file: File) -> bool:
         return file.path not in self._imported and file.path not in self._programs
@@ -70,7 +82,7 @@ class Files:
         if not rules.loads_by_path or path in self._imported:
             return False
         # Where names are exported one by one, a script exports them for something outside.
-        if (rules.index_files and path in self.scripts) or matches(rules.start_files, path):
+        if (rules.has_exports and path in self.scripts) or matches(rules.start_files, path):
             return True
         return self.is_orphan(file) and self._registers(file)
 
@@ -80,7 +92,7 @@ class Files:
         for file in files:
             *folders, stem = splitext(file.path)[0].split("/")
             nearest = set(folders[-2 if file.rules.loads_by_path else -1 :]) - {"src"}
-            for word in (*nearest, f"/{stem}", f"{dirname(file.path)}/"):
+            for word in (*nearest, f"/{stem}", f"{file.folder}/"):
                 by_word[word, file.module.language].append(file.path)
         wanted: set[tuple[str, str]] = set()
         for file in self.loaders:
@@ -88,9 +100,24 @@ class Files:
             named = {(word, language) for word in _path_words(file)} & by_word.keys()
             is_near = not named and (_OWN_PLACE.search(file.text) or not file.rules.loads_by_path)
             if is_near or _OWN_FOLDER.search(file.text):
-                named.add((f"{dirname(file.path)}/", language))
+                named.add((f"{file.folder}/", language))
             wanted |= named
         return {path for key in wanted for path in by_word[key]}
+
+    def _plugins(self, loaded: set[str]) -> Iterator[File]:
+        """Yield the files of each folder whose loader is the project's, and only reads members.
+
+        A folder is a loader's if most of its files declare all the members that it needs.
+        """
+        needs = [names for file in self.loaders for names in _members_read(file)]
+        folders: defaultdict[str, list[File]] = defaultdict(list)
+        for path in loaded if needs else ():
+            folders[dirname(path)].append(self._outline.files[path])
+        for files in folders.values():
+            declared = [{node.qualified for node in file.nodes} for file in files]
+            fitting = max(sum(names <= each for each in declared) for names in needs)
+            if fitting > max(len(files) / 2, 1):
+                yield from files
 
     def _loaded_by_place(self, files: list[File]) -> set[str]:
         """Return the files that follow a convention, though Brevi does not know whose.
@@ -107,28 +134,28 @@ class Files:
         found = {
             file.path
             for file in files
-            if matches(file.rules.index_files, file.path)
-            if file.path not in self._imported and dirname(file.path) not in entered
+            if matches(file.rules.index_files, file.path) and file.folder not in entered
         }
         balance: defaultdict[str, int] = defaultdict(int)
         orphans = []
         for file in files:
             if not self.is_orphan(file):
-                balance[dirname(file.path)] += 1
-            elif file.nodes and not matches(f"{file.rules.index_files} __init__.*", file.path):
-                balance[dirname(file.path)] -= 1
+                balance[file.folder] += 1
+            elif file.nodes and not matches(file.rules.index_files, file.path):
+                balance[file.folder] -= 1
                 orphans.append(file.path)
         names = Counter(map(basename, orphans))
         return found | {p for p in orphans if balance[dirname(p)] < 0 or names[basename(p)] > 1}
 
     def _folders_entered(self) -> set[str]:
         """The graph has an import through an index file as one of the file that it leads to."""
-        outline, found = self._outline, set()
-        for link in outline.links(EdgeKind.IMPORTS):
-            if not outline.files[link.path].is_test:
-                target = outline.nodes[link.target].path
-                found |= set(upward(dirname(target))) - set(upward(dirname(link.path)))
-        return found
+        files, nodes = self._outline.files, self._outline.nodes
+        crossings = {
+            (files[link.path].folder, files[nodes[link.target].path].folder)
+            for link in self._outline.links(EdgeKind.IMPORTS)
+            if not files[link.path].is_test
+        }
+        return {each for start, end in crossings for each in {*upward(end)} - {*upward(start)}}
 
 
 def is_opaque(file: File) -> bool:
@@ -145,6 +172,20 @@ def is_opaque(file: File) -> bool:
 
 def _is_loader(file: File) -> bool:
     return file.finds(file.rules.loaders) and not matches(CHECKERS, file.path)
+
+
+def _is_fixed(file: File) -> bool:
+    return matches(file.rules.fixed_files, file.path) and file.has(file.rules.fixed_mark)
+
+
+def _members_read(file: File) -> Iterator[set[str]]:
+    """For each `x = load(...)`, yield the names after `x.`, unless `x` is used in another way."""
+    for line, _ in lines_of(scan(file.rules.loaders, file.text)):
+        if assigned := _ASSIGNED.match(file.line(line)):
+            uses = re.findall(_USE.format(assigned[1]), file.text)
+            names = {name for _, name, _ in uses if name and not name.startswith("__")}
+            if names and all(map(any, uses)):
+                yield names
 
 
 def _path_words(file: File) -> Iterator[str]:

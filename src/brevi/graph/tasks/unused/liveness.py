@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from posixpath import dirname
 from typing import Final
 
 from brevi.graph.conventions.globs import matches, matches_whole
@@ -16,6 +15,7 @@ from brevi.graph.queries.entry_points import entry_points
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
+from brevi.graph.tasks.unused.bases import ANY, last_word
 from brevi.graph.tasks.unused.declarations import Declarations, Verdict
 from brevi.graph.tasks.unused.files import Files, is_opaque
 from brevi.graph.tasks.unused.members import Members
@@ -46,7 +46,6 @@ class Liveness:
         entered = {each.file for each in entries.values()}
         self._files = Files(outline, self._mentions.imported_files(), entered, self._registers)
         self._add_uses()
-        self._add_relatives()
         self._add_files()
         self._walk.add(PRODUCTION, entries)
 
@@ -60,7 +59,13 @@ class Liveness:
 
     def settle(self, asked: Collection[int] | None = None) -> None:
         """Give the benefit of every doubt. Stop early if all of `asked` turn out to be used."""
-        for step in (self._add_verdicts, self._add_unnamed_uses, self._add_occurrences):
+        for step in (
+            self._add_overrides,
+            self._add_relatives,
+            self._add_verdicts,
+            self._add_unnamed_uses,
+            self._add_occurrences,
+        ):
             if asked is not None and not any(map(self.level, asked)):
                 return
             step()
@@ -83,22 +88,34 @@ class Liveness:
         for holder, targets in self._mentions.values.items():
             self._walk.add(holder, [public_names(t) for t in targets if nodes[t].is_module])
 
-    def _add_relatives(self) -> None:
-        """Tie together what must stay or go together."""
+    def _add_overrides(self) -> None:
+        """A method stays or goes with those that it overrides. A library's is always used."""
         outline, walk = self.outline, self._walk
         for link in outline.links(EdgeKind.OVERRIDES):
-            empty = outline.files[link.path].rules.empty_bases
             if link.source != link.target:
                 walk.add_weak(link.source, link.target)
                 walk.add_weak(link.target, link.source)
-            elif not matches_whole(empty, link.evidence.rpartition(".")[2]):
+            elif self._overrides_library(outline.nodes[link.source], link.evidence):
                 walk.add(outline.owner[link.source].id, [link.source])
+
+    def _overrides_library(self, method: Node, base: str) -> bool:
+        """If the base's hooks are known, `Members` decides instead."""
+        file = self.outline.files[method.path]
+        if file.is_test or not self._is_unreached(method):
+            return False
+        hooks = self._declarations.bases.hooks(self.outline.owner[method.id])
+        return hooks in ("", ANY) and not matches_whole(file.rules.empty_bases, last_word(base))
+
+    def _add_relatives(self) -> None:
+        """Tie an interface to what may be injected for it, and a symbol to its other forms."""
+        outline, walk = self.outline, self._walk
+        names = {node.name for node in filter(self._is_unreached, outline.nodes.values())}
         first: dict[tuple[object, ...], int] = {}
-        for file in outline.files.values():
-            for node in () if file.is_test else file.nodes:
+        for file in outline.production:
+            for node in file.nodes:
                 if node.kind == Kind.INTERFACE and file.rules.injects_implementations:
                     walk.add(node.id, outline.subtypes[node.id])
-                for key in _identities(node, file):
+                for key in _identities(node, file) if node.name in names else ():
                     if (twin := first.setdefault(key, node.id)) != node.id:
                         walk.add(twin, [node.id])
                         walk.add(node.id, [twin])
@@ -125,8 +142,8 @@ class Liveness:
 
     def _add_verdicts(self) -> None:
         outline, walk = self.outline, self._walk
-        for file in outline.files.values():
-            if file.is_test or not any(map(self._is_unreached, file.nodes)):
+        for file in outline.production:
+            if not any(map(self._is_unreached, file.nodes)):
                 continue
             if file.path in self._broken or is_opaque(file):
                 walk.add(PRODUCTION, [node.id for node in file.nodes])
@@ -142,12 +159,17 @@ class Liveness:
     def _offered(self, symbol: int) -> Iterator[int]:
         outline, node = self.outline, self.outline.nodes[symbol]
         yield symbol
+        if node.is_module and node.path in self._files.read_by_name:
+            return
         yield from map(public_names, outline.bases.get(symbol, ()))
         if node.is_module and outline.files[node.path].rules.loads_by_path:
             yield from map(public_names, self._mentions.passes_on.get(symbol, ()))
             yield from self._mentions.imports.get(symbol, ())
         for member in () if node.kind in Kind.FUNCTIONS else outline.members.get(symbol, ()):
-            if not _is_hidden(member, node, outline.files[member.path]):
+            is_done = member.id in self._walk.levels and not (
+                outline.members.get(member.id) or member.id in outline.bases
+            )
+            if not is_done and not _is_hidden(member, node, outline.files[member.path]):
                 yield public_names(member.id)
 
     def _add_unnamed_uses(self) -> None:
@@ -183,9 +205,9 @@ def _identities(node: Node, file: File) -> list[tuple[object, ...]]:
     languages = kin(node.language)
     if file.rules.has_prototypes:
         return [(languages, node.qualified)]
-    if file.rules.index_files:
+    if file.rules.has_exports:
         return [(node.path.partition(".")[0], node.qualified)]
-    in_folder = languages, dirname(node.path), node.qualified
+    in_folder = languages, file.folder, node.qualified
     if naming_of(node.language).has_folder_packages:
         return [in_folder]
     return [in_folder, (languages, node.full_name)]

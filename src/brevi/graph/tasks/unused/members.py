@@ -13,11 +13,10 @@ from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Link, Node
-from brevi.graph.queries.traversal import closure
 from brevi.graph.tasks.unused.declarations import Declarations
 from brevi.graph.tasks.unused.files import Files
 from brevi.graph.tasks.unused.mentions import Mentions
-from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan
+from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan, spread
 
 _PREFIXES: Final = r"""
     ["'`](\w{2,40}+)(?:["'`]\s*(?:\+|\.\s*\$|\.concat)|[$#%]?\{|%[s(]|\$\w)
@@ -39,7 +38,6 @@ class Members:
         self._declarations = declarations
         self._mentions = mentions
         self._files = files
-        self._production = [file for file in outline.files.values() if not file.is_test]
         self._callers: defaultdict[int, set[int]] = defaultdict(set)
         for holder, targets in mentions.uses.items():
             for target in () if self._file(holder).is_test else targets:
@@ -47,6 +45,7 @@ class Members:
         self._serialises = cache(lambda file: file.has(file.rules.serialiser_mark))
         self._fragments = cache(self._find_fragments)
         self._has_plain_fields = cache(self._judge_fields)
+        self._is_open = cache(self._judge_open)
 
     @cached_property
     def discovered(self) -> set[int]:
@@ -54,17 +53,15 @@ class Members:
         loaders = self._types_used_by(f.module for f in self._files.loaders)
         bases = (each for each in self._escaped | loaders if self._file(each).rules.finds_subtypes)
         subtypes = self._outline.subtypes
-        return self._spread((each for base in bases for each in subtypes.get(base, ())), subtypes)
+        return spread((each for base in bases for each in subtypes.get(base, ())), subtypes)
 
     def is_kept(self, node: Node, file: File) -> bool:
         """Whether a member may be used for as long as its type is."""
         rules, owner = file.rules, self._outline.owner[node.id]
         declarations = self._declarations
-        if not pattern(rules.private_mark).search(file.head(node)):
-            if matches_whole(rules.protocols, node.name) or owner.id in self._open:
-                return True
-            if rules.is_duck_typed and node.name[0] != "_" and owner.id not in self._driven:
-                return True
+        is_private = pattern(rules.private_mark).search(file.head(node))
+        if not is_private and self._library_may_use(node, owner, file):
+            return True
         if declarations.is_data(node):
             # Where fields need no keyword, one in capitals may be a record's field all the same.
             is_positional = rules.loads_by_path and declarations.is_record(owner, file)
@@ -87,18 +84,25 @@ class Members:
             yield owner  # Comparing them all would take too long.
             return
         rules = self._file(node.id).rules
-        family = {*outline.ancestors(owner.id), *closure(owner.id, outline.subtypes.__getitem__)}
-        mixed_in = {base for each in family for base in outline.ancestors(each)}
         for other in namesakes:
             theirs = outline.owner[other.id]
             is_shape = theirs.kind not in (Kind.CLASS, Kind.STRUCT)
             is_alike = rules.loads_by_path and len(self._names(owner) & self._names(theirs)) > 1
             is_structural = is_shape and (rules.is_duck_typed or not rules.finds_subtypes)
-            if theirs.id in family or theirs.id in mixed_in or is_alike or is_structural:
+            if theirs in outline.family(owner) or is_alike or is_structural:
                 yield other
 
+    def _library_may_use(self, node: Node, owner: Node, file: File) -> bool:
+        if matches_whole(file.rules.protocols, node.name) or self._is_open(owner):
+            return True
+        if hooks := self._declarations.bases.hooks(owner):
+            # A serialiser's field reads the model's member of the same name.
+            has_namesake = len(self._namesakes[node.name, kin(node.language)]) > 1
+            return node.kind != Kind.METHOD or matches_whole(hooks, node.name) or has_namesake
+        return file.rules.is_duck_typed and node.name[0] != "_" and owner.id not in self._driven
+
     def _find_fragments(self, languages: frozenset[str]) -> tuple[set[str], set[str]]:
-        files = [file for file in self._production if file.module.language in languages]
+        files = [file for file in self._outline.production if file.module.language in languages]
         text = "\n".join(file.text for file in files)
         pasting = (
             line for f in files if f.rules.has_prototypes for line in f.lines if "##" in line
@@ -118,18 +122,6 @@ class Members:
     def _type_around(self, symbol: int) -> int | None:
         kinds = (*Kind.CLASSES, Kind.NAMESPACE)
         return next((n.id for n in self._outline.enclosing(symbol) if n.kind in kinds), None)
-
-    def _spread(self, seeds: Iterable[int], links: dict[int, list[int]]) -> set[int]:
-        found = list(seeds)
-        seen = set(found)
-        for symbol in found:
-            found += (more := set(links.get(symbol, ())) - seen)
-            seen |= more
-        return seen
-
-    def _with_relatives(self, types: Iterable[int]) -> set[int]:
-        outline = self._outline
-        return self._spread(self._spread(types, outline.subtypes), outline.bases)
 
     @cached_property
     def _namesakes(self) -> dict[tuple[str, frozenset[str]], list[Node]]:
@@ -152,25 +144,29 @@ class Members:
             each for each in found if not declarations.decorators(nodes[each], self._file(each))
         }
 
-    @cached_property
-    def _open(self) -> set[int]:
-        """The types whose members a library may use, with their mixins and nested types."""
-        outline = self._outline
-        types = [node for node in outline.nodes.values() if node.kind in Kind.CLASSES]
-        found = {node.id for node in types if self._declarations.has_open_members(node)}
-        found = self._with_relatives(found | self._escaped)
-        nested = (node for node in types if self._file(node.id).rules.loads_by_path)
-        return found | {node.id for node in nested if outline.owner[node.id].id in found}
+    def _judge_open(self, owner: Node) -> bool:
+        """Whether a library may use any member of a type, because it is handed the type."""
+        declarations, outer = self._declarations, self._outline.owner.get(owner.id, owner)
+        hooks = declarations.bases.hooks
+        # A nested class, such as Django's `Meta`, holds settings for the outer one's library.
+        is_nested = outer.kind in Kind.CLASSES and self._file(owner.id).rules.loads_by_path
+        if is_nested and (hooks(outer) or self._is_open(outer)):
+            return True
+        return any(
+            declarations.is_registered(each) or (each.id in self._escaped and not hooks(each))
+            for each in self._outline.family(owner)
+        )
 
     @cached_property
     def _reflected(self) -> set[int]:
         """The types of the files that look up a computed name, and those that their callers use."""
         seeds: list[Node] = []
-        for file in self._production:
+        for file in self._outline.production:
             for line, _ in lines_of(scan(file.rules.reflection, file.text)):
                 holder = self._mentions.holder(file, line)
                 seeds += [file.module, *map(self._outline.nodes.__getitem__, self._callers[holder])]
-        return self._with_relatives(self._types_used_by(seeds))
+        subtypes = spread(self._types_used_by(seeds), self._outline.subtypes)
+        return spread(subtypes, self._outline.bases)
 
     def _types_used_by(self, nodes: Iterable[Node]) -> set[int]:
         holders = set()
@@ -197,7 +193,7 @@ class Members:
             outline.owner.get(each.target, self._file(each.target).module).id
             for each in outline.links(EdgeKind.HANDLES)
         }
-        return self._spread(owners, outline.subtypes)
+        return spread(owners, outline.subtypes)
 
     def _is_outside(self, holder: int, owner: Node) -> bool:
         around = self._type_around(holder)
@@ -206,11 +202,9 @@ class Members:
     def _judge_fields(self, owner: Node, file: File) -> bool:
         """Whether no serialiser and no constructor may depend on a type's list of fields."""
         rules, outline = file.rules, self._outline
-        if (
-            not rules.serialiser_mark
-            or owner.id in self._open
-            or self._declarations.is_record(owner, file)
-        ):
+        if not rules.serialiser_mark or self._declarations.is_record(owner, file):
+            return False
+        if self._is_open(owner) or self._declarations.bases.hooks(owner):
             return False
         users = {file, *map(self._file, self._callers[owner.id])}
         if any(map(self._serialises, users)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache
 from typing import Final
 
@@ -14,7 +14,7 @@ from brevi.graph.queries.references import References
 from brevi.graph.tasks.unused.outline import File, Outline, pattern
 from brevi.graph.uses import Role
 
-_BARE_WORD: Final = re.compile(r"""(?<![\w$./"'-])[\w$]++(?!\s*\??\.|["'/-])""")
+_BARE_WORD: Final = r"""{0}(?<![\w$./"'-]{0})(?![\w$"'/-]|\s*\??\.)"""
 _NAME: Final = re.compile(r"[\w$]*")
 _AS_VALUE: Final = re.compile(r"(\.|::)(class|self|__\w+__|prototype(?!\.)|descendants)\b")
 _AS_NAME: Final = re.compile(r"\s*(\??\.|::|[(<{\[])")
@@ -40,7 +40,6 @@ class Mentions:
         """The modules all of whose names each module exports."""
         self.values: defaultdict[int, set[int]] = defaultdict(set)
         """The types and modules that each symbol uses as values, and so may look into."""
-        self._bare_words = cache(lambda file: Counter(_BARE_WORD.findall(file.text)))
         for file in outline.files.values():
             self._read(file, references)
         for link in outline.links(*_UNWRITTEN):
@@ -108,10 +107,16 @@ class Mentions:
         elif pattern(rules.star_import_mark).search(line := file.line(link.line)):
             self.passes_on[file.module.id].add(target.id)
         elif pattern(rules.module_value_mark).search(line) or any(
-            self._bare_words(file)[found[found.lastindex or 0]] > 1
+            _is_used_bare(found[found.lastindex or 0], file)
             for found in pattern(rules.alias_mark).finditer(line)
         ):
             self.values[holder].add(target.id)
+
+
+def _is_used_bare(alias: str, file: File) -> bool:
+    """Whether a module's name is written with no member after it, besides in its import."""
+    bare = pattern(_BARE_WORD.format(re.escape(alias)))
+    return len(bare.findall(file.text)) > 1
 
 
 def _is_value(file: File, line: int, column: int, role: int) -> bool:

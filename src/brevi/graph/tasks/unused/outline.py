@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from posixpath import dirname
 from typing import Final
@@ -14,7 +14,7 @@ from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
-from brevi.graph.queries.index import Index, Link, Node
+from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import closure
 
 _MEMBERS: Final = (Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY, Kind.FIELD)
@@ -47,11 +47,22 @@ def lines_of(found: Iterable[re.Match[str]]) -> Iterator[tuple[int, re.Match[str
         yield line, each
 
 
+def spread(seeds: Iterable[int], links: Mapping[int, list[int]]) -> set[int]:
+    """Return the seeds, and all that a chain of links leads to from one."""
+    found = list(seeds)
+    seen = set(found)
+    for symbol in found:
+        found += (more := set(links.get(symbol, ())) - seen)
+        seen |= more
+    return seen
+
+
 class File:
     def __init__(self, index: Index, module: Node) -> None:
         self._index = index
         self.module = module
         self.path = module.path
+        self.folder = dirname(module.path)
         self.rules: Reachability = reachability_of(module.language)
         self.is_test = is_test_code(module.path)
         self.nodes: list[Node] = []
@@ -114,6 +125,8 @@ class Outline:
         self.nodes = {node.id: node for node in index.nodes("1")}
         modules = (node for node in self.nodes.values() if node.is_module)
         self.files = {module.path: File(index, module) for module in modules}
+        self.production = [file for file in self.files.values() if not file.is_test]
+        self.links = cache(lambda *kinds: index.links(kinds))
         self.owner: dict[int, Node] = {}
         """What each symbol belongs to. That of a method outside its type's text is the type."""
         self.members: defaultdict[int, list[Node]] = defaultdict(list)
@@ -123,12 +136,15 @@ class Outline:
         for link in self.links(EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS):
             self.bases[link.source].append(link.target)
             self.subtypes[link.target].append(link.source)
-
-    def links(self, *kinds: EdgeKind) -> list[Link]:
-        return self.index.links(kinds)
+        self.family = cache(self._family)
 
     def ancestors(self, symbol: int) -> list[int]:
         return closure(symbol, self.bases.__getitem__)
+
+    def _family(self, node: Node) -> set[Node]:
+        """Return a type, its subtypes and all their ancestors: those that may share an object."""
+        subtypes = spread([node.id], self.subtypes)
+        return {self.nodes[each] for each in spread(subtypes, self.bases)}
 
     def is_member(self, node: Node) -> bool:
         return node.kind in _MEMBERS or self.owner.get(node.id, node).kind in Kind.CLASSES

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, cached_property
 from posixpath import dirname
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.reachability import is_sample
+from brevi.graph.conventions.reachability import MIGRATIONS, is_sample
 from brevi.graph.languages import language_of
 from brevi.graph.paths import upward
 from brevi.graph.project_model.model import ProjectModel
@@ -53,7 +53,7 @@ class Packages:
         if file.rules.loads_by_path and not self._manifests(*self._package[file.path]):
             # With no manifest and no program, the way in is the files that nothing imports.
             return self.is_library(file) and not is_imported
-        if file.rules.index_files:
+        if file.rules.has_exports:
             return file.path in self._entries
         is_hidden = matches(file.rules.hidden_files, inside) or file.has(
             file.rules.hidden_file_mark
@@ -69,6 +69,8 @@ class Packages:
         if not files:
             return True
         rules, manifest = files[0].rules, self._manifests(folder, globs)
+        if _is_site(files, folder) and "Libraries" not in manifest:
+            return False
         above = upward(folder) if rules.inherits_manifests else [folder]
         texts = filter(None, (self._manifests(each, globs) for each in above))
         if any(pattern(rules.published_mark).search(text) for text in texts):
@@ -81,7 +83,7 @@ class Packages:
         return not any(file.path in self._programs for file in files)
 
     def _shows_library(self, file: File, folder: str) -> bool:
-        if file.rules.index_files:
+        if file.rules.has_exports:
             return file.path in self._entries and file.has(r"\bexports?\b")
         inside = file.path.removeprefix(folder).lstrip("/")
         return bool(pattern(file.rules.facade_mark).match(f"{inside}\n{file.text}"))
@@ -94,7 +96,7 @@ class Packages:
         for (folder, globs), files in self._files.items():
             rules = files[0].rules
             stems: defaultdict[str, list[str]] = defaultdict(list)
-            for file in files if rules.index_files else ():
+            for file in files if rules.has_exports else ():
                 stems[_stem(file.path)].append(file.path)
             for readings in imports.published(folder) if stems else ():
                 wanted = list(map(_stem, readings))
@@ -109,6 +111,21 @@ class Packages:
                     paths = [file.path for file in files]  # A build may make it from any.
                 found.update(paths)
         return found
+
+
+def _is_site(files: list[File], folder: str) -> bool:
+    """Whether a package is a web site, however it is packaged: it has a database and a server.
+
+    The server's file must be at the top or in the main folder, since a library may have a demo.
+    """
+    rules = files[0].rules
+    if not rules.server_files or not any(matches(MIGRATIONS, file.path) for file in files):
+        return False
+    inside = {file: file.folder.removeprefix(folder).lstrip("/") for file in files}
+    tops = Counter(each.removeprefix("src/").partition("/")[0] for each in inside.values())
+    [(main, _)] = tops.most_common(1)
+    servers = (file for file in files if inside[file].removeprefix("src/") in ("", main))
+    return any(matches(rules.server_files, f.path) and f.has(rules.server_mark) for f in servers)
 
 
 def _stem(path: str) -> str:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+import hashlib
+from collections.abc import Collection, Iterable
+from typing import Final, NamedTuple
 
 from brevi.graph.answers import Symbol
 from brevi.graph.queries.index import Index, Node, cut, symbols
-from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
 from brevi.graph.queries.traversal import closure
 from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.unused.liveness import Liveness
 from brevi.graph.tasks.unused.walk import Level
-from brevi.graph.uses import Role
+
+_LISTS: Final = {
+    "symbols": Level.UNUSED,
+    "only_imported": Level.IMPORTED,
+    "only_tested": Level.TESTED,
+}
 
 
 class Unused(NamedTuple):
@@ -31,30 +36,18 @@ class Unused(NamedTuple):
 @collector_paused()
 def unused(index: Index, paths: Collection[str], limit: int | None) -> Unused:
     """`paths` are files and folders, from the project's root. With none, all are listed."""
-    liveness = Liveness(index, References(index))
-    liveness.settle()
+    found = index.derived(f"unused {_digest_of_other_files(index)}", lambda: _find(index))
     starts = tuple(f"{path}/".lstrip("/") for path in paths or [""])
-    nodes = [node for node in _in_order(liveness) if f"{node.path}/".startswith(starts)]
-    omitted: dict[str, int] = {}
-
-    def first(name: str, level: Level) -> tuple[Symbol, ...]:
-        kept, more = cut([node for node in nodes if _is_listed(liveness, node, level)], limit)
-        omitted.update({name: more} if more else {})
-        return symbols(kept)
-
-    return Unused(
-        symbols=first("symbols", Level.UNUSED),
-        only_imported=first("only_imported", Level.IMPORTED),
-        only_tested=first("only_tested", Level.TESTED),
-        omitted=omitted,
-    )
+    lists, omitted = {}, {}
+    for name, ids in found.items():
+        nodes = [node for node in map(index.node, ids) if f"{node.path}/".startswith(starts)]
+        kept, omitted[name] = cut(nodes, limit)
+        lists[name] = symbols(kept)
+    return Unused(**lists, omitted={name: count for name, count in omitted.items() if count})
 
 
 def left_unused(index: Index, references: References, lost: Collection[int]) -> list[Node]:
     """Return those of `lost` that nothing reaches now, and what only they lead to."""
-    lost = [each for each in lost if not _is_tested(index.node(each), references)]
-    if not lost:
-        return []
     liveness = Liveness(index, references)
     liveness.settle(lost)
 
@@ -62,27 +55,40 @@ def left_unused(index: Index, references: References, lost: Collection[int]) -> 
         return [each for each in symbols if liveness.level(each) >= Level.IMPORTED]
 
     found = set(closure(0, lambda at: unreached(liveness.used_by(at) if at else lost)))
-    nodes = (node for node in _in_order(liveness) if node.id in found)
-    return [node for node in nodes if _is_listed(liveness, node, liveness.level(node.id))]
+    return [node for node in _listed(liveness) if node.id in found]
 
 
-def _is_tested(node: Node, references: References) -> bool:
-    users = (path for path, row in references.rows_to(node.id) if row[2] != Role.IMPORT)
-    return is_in_test(node.path) or any(map(is_in_test, users))
+def _find(index: Index) -> dict[str, list[int]]:
+    liveness = Liveness(index, References(index))
+    liveness.settle()
+    listed = _listed(liveness)
+    return {
+        name: [node.id for node in listed if liveness.level(node.id) == level]
+        for name, level in _LISTS.items()
+    }
 
 
-def _in_order(liveness: Liveness) -> Iterator[Node]:
-    for file in liveness.outline.files.values():
-        yield file.module
-        yield from file.nodes
+def _digest_of_other_files(index: Index) -> str:
+    """A template or a settings file may name a symbol, and its edit does not change the graph."""
+    query = "SELECT path FROM files WHERE language NOT NULL"
+    parsed = {path for (path,) in index.connection.execute(query)}
+    others = [path for path in index.texts.files().paths if path not in parsed]
+    digest = hashlib.sha256(ascii(others).encode())
+    for path, text in index.texts.holding([b""], others):
+        digest.update(f"{path!a} {len(text)} {text}".encode())
+    return digest.hexdigest()
 
 
-def _is_listed(liveness: Liveness, node: Node, level: Level) -> bool:
-    if liveness.level(node.id) != level:
-        return False
+def _listed(liveness: Liveness) -> list[Node]:
+    files = liveness.outline.production
+    nodes = (node for file in files for node in (file.module, *file.nodes))
+    return [node for node in nodes if liveness.level(node.id) and _is_listed(liveness, node)]
+
+
+def _is_listed(liveness: Liveness, node: Node) -> bool:
     if node.parent is None:
         return node.id in liveness.listable
-    outline = liveness.outline
+    outline, level = liveness.outline, liveness.level(node.id)
     if not outline.nodes[node.parent].is_module and liveness.level(node.parent) == level:
         return False
     # A method that is written outside its type must be deleted with it.
