@@ -103,7 +103,7 @@ def test_a_branch_is_compared_with_its_merge_base(shop):
 
 
 def test_it_needs_git_and_a_real_commit(project):
-    assert "git cannot say" in project.write(SHOP).brevi("review").err
+    assert "needs a git repository" in project.write(SHOP).brevi("review").err
     with pytest.raises(brevi.BreviError, match="'nope' is not a commit"):
         project.commit().graph.review(since="nope")
 
@@ -282,6 +282,42 @@ def test_exactly_the_marked_lines_are_broken(project, name):
 def test_comments_and_formatting_change_no_symbol(project, path, before, after):
     review = review_of(project, {path: before}, {path: after})
     assert (review.files, review.changed) == ((path,), ())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "tests"),
+    [
+        ("return 2", "# Two is enough.\n\n    return 2  # For now.", ()),
+        ("def rate", "# coding: latin-1\ndef rate", ("test_cart.py",)),
+        ("return 2", "return (2,)  # A tuple.", ("test_cart.py",)),
+    ],
+)
+def test_a_comment_needs_no_test_unless_a_tool_reads_it(shop, old, new, tests):
+    assert edit(shop, "shop/prices.py", old, new).graph.review().tests == tests
+
+
+def test_a_renamed_file_has_moved_symbols(shop):
+    shop.git("mv", "shop/prices.py", "shop/costs.py")
+    review = edit(shop, "shop/costs.py", "return 2", "return 3").graph.review()
+    assert [(each.symbol.name, each.change) for each in review.changed] == [
+        ("rate", "removed"),
+        ("rate", "added"),
+        ("price", "moved"),
+        ("legacy", "moved"),
+    ]
+    assert "shop/cart.py:1" in places(review.broken)
+
+
+def test_a_class_that_only_names_itself_now_is_left_unused(project):
+    code = "class A:\n    def copy(self): return A()\ndef main(): %s\nmain()\n"
+    review = review_of(project, {"a.py": code % "A()"}, {"a.py": code % "..."})
+    assert [each.name for each in review.unused] == ["A"]
+
+
+def test_a_first_commit_is_all_new(project):
+    project.write(SHOP).git("init", "-q")
+    review = project.graph.review()
+    assert ({each.change for each in review.changed}, review.broken) == ({"added"}, ())
 
 
 def test_indentation_is_a_change_in_python(project):

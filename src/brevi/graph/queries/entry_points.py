@@ -23,6 +23,12 @@ _ENTRY_POINTS: Final = f"""
 
 def entry_points(index: Index) -> dict[int, EntryPoint]:
     """Return those outside tests, by their symbols' ids. Routes come first."""
+    if index.decoded.entry_points is None:
+        index.decoded.entry_points = _read(index)
+    return index.decoded.entry_points
+
+
+def _read(index: Index) -> dict[int, EntryPoint]:
     found = {}
     for symbol, kind in index.connection.execute(_ENTRY_POINTS):
         node = index.node(symbol)

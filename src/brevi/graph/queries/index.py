@@ -9,7 +9,7 @@ from itertools import accumulate, starmap
 from posixpath import dirname
 from typing import Final, NamedTuple, TypeVar, cast
 
-from brevi.graph.answers import Symbol
+from brevi.graph.answers import EntryPoint, Symbol
 from brevi.graph.edges import EdgeKind
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
@@ -118,6 +118,7 @@ class Decoded:
         """By the condition that selects them."""
         self.dependents: dict[int, list[Link]] = {}
         """Each symbol's dependents outside tests."""
+        self.entry_points: dict[int, EntryPoint] | None = None
         self.uses: dict[str, FileUses] = {}
         self.uses_by_target: dict[str, dict[int, list[UseRow]]] = {}
 

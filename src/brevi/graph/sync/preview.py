@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Mapping
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from brevi.graph.store.tables import Tables
@@ -12,6 +12,7 @@ from brevi.graph.sync.batches import collector_paused, extract_batch
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.flow import run_flow
 from brevi.graph.sync.messages import Source, Target
+from brevi.graph.sync.resolution import resolve_files
 from brevi.graph.sync.routes import link_routes
 
 
@@ -35,26 +36,45 @@ class Preview:
         tables.delete_files([ids[path] for path in contents if path in ids])
         tables.delete_derived()
         tables.insert(extract_batch(sources, False).rows)
-        self.files = tables.files()
-        self.cache = ResolverCache(root, is_long_lived=False)
+        self._files = tables.files()
+        self.resolver = ResolverCache(root, is_long_lived=False).resolver(tables, self._files)
 
-    def resolve(self, paths: Collection[str], *, with_flow: bool = False) -> None:
-        tables, files = self._tables, self.files
+    def resolve(self, paths: Collection[str]) -> None:
+        """Resolve whole files, and follow their values."""
+        run_flow(self.connection, self._resolve(paths, None), is_cold=False)
+
+    def resolve_sites(self, sites: Mapping[str, list[int]]) -> None:
+        """Resolve each file's inheritance and its sites with these indexes. Its other rows go."""
+        sections = {
+            path: _runs([*indexes, len(self.resolver.project.load(path).sites)])
+            for path, indexes in sites.items()
+        }
+        files = self._resolve(sections, sections)
+        # What flow found in these files may end at symbols that the copy lacks.
+        self.connection.executemany("DELETE FROM flow_uses WHERE file = ?", zip(files))
+
+    @collector_paused()
+    def _resolve(
+        self, paths: Collection[str], sections: Mapping[str, list[range]] | None
+    ) -> list[int]:
+        files = self._files
         known = (path for path in sorted(paths) if path in files and files[path].language)
         targets = [Target(files[path].id, path) for path in known]
-        with collector_paused():
-            resolved = self.cache.resolve(tables, files, targets, {})
-        tables.delete_resolutions([target.file for target in targets])
-        tables.insert(resolved.rows)
-        if with_flow:
-            run_flow(self.connection, [target.file for target in targets], is_cold=False)
-        else:
-            # What flow found in these files may end at symbols that the copy lacks.
-            statement = "DELETE FROM flow_uses WHERE file = ?"
-            self.connection.executemany(statement, [(target.file,) for target in targets])
+        resolved = resolve_files(self.resolver, targets, sections)
+        ids = [target.file for target in targets]
+        self._tables.delete_resolutions(ids)
+        self._tables.insert(resolved.rows)
+        return ids
 
     def link_routes(self) -> None:
-        link_routes(self._tables, self.files)
+        link_routes(self._tables, self._files)
 
     def close(self) -> None:
         self.connection.close()
+
+
+def _runs(numbers: list[int]) -> list[range]:
+    """Join ascending numbers into ranges."""
+    groups = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = ([number for _, number in group] for _, group in groups)
+    return [range(run[0], run[-1] + 1) for run in runs]

@@ -80,7 +80,7 @@ class _Check:
         index, before, name = self._index, self._before, self._group.new
         contents = {path: new for path, (_, new) in apply(index.snapshot.root, edits).items()}
         with closing(Preview(index.snapshot.root, index.connection, contents)) as preview:
-            preview.resolve({*contents, *self._lines}, with_flow=True)
+            preview.resolve({*contents, *self._lines})
             edited = Index(preview.connection, index.snapshot, contents)
             after = self._meanings(edited, References(edited), edits)
         broken = after.broken_lines - before.broken_lines

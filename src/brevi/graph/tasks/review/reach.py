@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from functools import cache
+
 from brevi.graph.queries.entry_points import entry_points_reaching
 from brevi.graph.queries.index import Link, Node, cut
 from brevi.graph.queries.ordering import is_in_test
@@ -18,6 +21,7 @@ class Reach:
         self._index = versions.after.graph
         self._usage = Usage(versions.after.references)
         self._tested: dict[int, bool] = {}
+        self._users = cache(self._find_users)
 
     def describe(self, change: Change, limit: int | None) -> ChangedSymbol:
         index, node = self._index, change.new
@@ -44,15 +48,12 @@ class Reach:
 
     def is_tested(self, start: Node) -> bool:
         """Whether a chain of uses leads from a test to a symbol. Importing its file is no use."""
-        index, found, seen = self._index, [start], {start.id}
-        for node in found:
+        seen = []
+        for node in self._upstream(start, lambda n: n.is_module or n.id in self._tested):
             if self._tested.get(node.id) or is_in_test(node.path, node):
                 self._tested[start.id] = True
                 return True
-            if node.id not in self._tested and not node.is_module:
-                users = {link.source for link in self._usage.dependents(index, node)} - seen
-                found += map(index.node, sorted(users))
-                seen |= users
+            seen.append(node.id)
         self._tested.update(dict.fromkeys(seen, False))
         return False
 
@@ -66,5 +67,30 @@ class Reach:
                 for each in (versions.before, versions.after)
             )
             lost.update(target for *_, target in before - after)
-        present = [each for each in lost if self._index.nodes("symbols.id = ?", each)]
-        return left_unused(self._index, versions.after.references, present) if present else []
+        nodes = [node for each in lost for node in self._index.nodes("symbols.id = ?", each)]
+        # Only a walk of the whole project can be sure, so it is skipped if all are plainly used.
+        orphans = [node.id for node in nodes if not self._is_still_used(node, lost)]
+        return left_unused(self._index, versions.after.references, orphans) if orphans else []
+
+    def _is_still_used(self, start: Node, lost: set[int]) -> bool:
+        """Whether a chain of uses leads to a symbol from a test, or from a root that lost no use.
+
+        Such a root is an entry point, or was unused before the change.
+        """
+        return any(
+            is_in_test(node.path, node)
+            or (lost.isdisjoint((node.id, node.parent)) and not self._users(node))
+            for node in self._upstream(start, lambda _: False)
+        )
+
+    def _upstream(self, start: Node, is_last: Callable[[Node], bool]) -> Iterator[Node]:
+        """Yield a symbol, its users, their users and so on, nearest first."""
+        found, seen = [start], {start.id}
+        for node in found:
+            yield node
+            users = set() if is_last(node) else self._users(node) - seen
+            found += map(self._index.node, sorted(users))
+            seen |= users
+
+    def _find_users(self, node: Node) -> set[int]:
+        return {link.source for link in self._usage.dependents(self._index, node)}

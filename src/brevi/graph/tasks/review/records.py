@@ -26,7 +26,7 @@ class ChangedSymbol(NamedTuple):
     symbol: Symbol
     """A removed symbol has the place that it had."""
     change: str
-    """`body`, `signature`, `added` or `removed`."""
+    """`body`, `signature`, `added`, `removed`, or `moved` from another file with no edit."""
     uses: tuple[Place, ...] = ()
     """Its uses outside the diff, those in production code first."""
     uses_omitted: int = 0

@@ -23,18 +23,20 @@ from brevi.graph.tasks.review.suspects import Suspects
 from brevi.graph.tasks.review.symbols import (
     ADDED,
     BODY,
+    MOVED,
     REMOVED,
     SIGNATURE,
     Change,
     Counterparts,
     changes,
+    with_moves,
 )
 from brevi.graph.tasks.review.versions import Versions
 from brevi.graph.tasks.worktree import differences, merge_base
 
 T = TypeVar("T")
 
-_WORST_FIRST: Final = (REMOVED, SIGNATURE, BODY, ADDED)
+_WORST_FIRST: Final = (REMOVED, SIGNATURE, BODY, ADDED, MOVED)
 
 
 @collector_paused()
@@ -42,7 +44,7 @@ def review(index: Index, since: str | None, limit: int | None) -> Review:
     root = index.snapshot.root
     earlier = differences(root, None if since is None else merge_base(root, since))
     if earlier is None:
-        raise BreviError(f"{root}: git cannot say what has changed here, and review needs it to")
+        raise BreviError(f"{root}: review needs a git repository, to compare with a commit")
     omitted: dict[str, int] = {}
 
     def first(name: str, rows: Sequence[T]) -> tuple[T, ...]:
@@ -50,12 +52,15 @@ def review(index: Index, since: str | None, limit: int | None) -> Review:
         omitted.update({name: more} if more else {})
         return tuple(kept)
 
-    selection = select(index, earlier)
     with closing(Versions(index, earlier)) as versions:
         found = changes(versions)
         findings, reach = _inspect(versions, found), Reach(versions)
-        listed = sorted(_outermost(found), key=_order)
-        code = [each.new for each in listed if each.new and each.new.kind in Kind.FUNCTIONS]
+        listed = sorted(_outermost(with_moves(versions, found)), key=_order)
+        written = [each.node for each in listed if each.kind not in (REMOVED, MOVED)]
+        code = [node for node in written if node.kind in Kind.FUNCTIONS]
+        quiet = set(versions.paths) - {each.node.path for each in found}
+        comments = set(filter(versions.differs_in_comments_only, quiet))
+        selection = select(index, {p: text for p, text in earlier.items() if p not in comments})
         unused = reach.left_unused()
         return Review(
             files=first("files", sorted(earlier)),
@@ -80,7 +85,7 @@ def _inspect(versions: Versions, found: list[Change]) -> Findings:
 
 
 def _outermost(found: list[Change]) -> list[Change]:
-    """Leave out the members of an added or removed type, and a file that has a listed symbol."""
+    """Leave out the members of a type that came or went, and a file that has a listed symbol."""
     whole = {(each.kind, each.node.id) for each in found if not each.node.is_module}
     files = {each.node.path for each in found if not each.node.is_module}
     return [

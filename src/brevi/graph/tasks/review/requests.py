@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from brevi.graph.edges import EdgeKind
-from brevi.graph.facts import Kind, Use
+from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Link, Node
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.store.tables import Tables
@@ -24,10 +24,10 @@ class RequestCheck:
         routing = Tables(self._before.graph.connection).routing_files()
         # A route's path may come from a constant in another file.
         constants = {each.old.name for each in changes if each.old and self._is_shared(each.old)}
-        readers = routing.intersection(versions.files_naming(constants)) if routing else set()
-        if not (routing and (readers or any(map(self._had_routing, versions.paths)))):
+        versions.resolve(routing.intersection(versions.files_naming(constants)) if routing else ())
+        paths = {*versions.resolved, *versions.paths}
+        if all(_routing(self._before, path) == _routing(self._after, path) for path in paths):
             return
-        versions.preview.resolve(readers)
         versions.preview.link_routes()
         answered = {(link.path, link.line) for link in _requests(self._after)}
         for link in _requests(self._before):
@@ -40,10 +40,6 @@ class RequestCheck:
         if node.kind not in (Kind.VARIABLE, Kind.FIELD) or is_in_test(node.path, node):
             return False
         return bool(self._before.declaration(node).term)
-
-    def _had_routing(self, path: str) -> bool:
-        sites = self._before.facts(path).sites if self._before.graph.language(path) else []
-        return any(site.use == Use.ROUTING for site in sites)
 
     def _is_gone(self, request: Link) -> bool:
         """False if the handler remains with no route: Brevi may not see how it is registered."""
@@ -59,6 +55,15 @@ class RequestCheck:
             and self._after.references.rows_to(handler.id)
             for handler in handlers
         )
+
+
+def _routing(version: Version, path: str) -> list[tuple[int, bytes]]:
+    """Return what a file says of routes and requests, without the lines on which it does."""
+    query = """
+        SELECT source, term FROM routing JOIN files ON id = file WHERE path = ?
+        ORDER BY line, name_column, term
+    """
+    return version.graph.connection.execute(query, (path,)).fetchall()
 
 
 def _requests(version: Version) -> Iterator[Link]:

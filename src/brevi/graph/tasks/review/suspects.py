@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Final
 
 from brevi.graph.conventions.checking import checking_of
@@ -11,9 +12,12 @@ from brevi.graph.queries.account import words_of
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.review.symbols import ADDED, BODY, REMOVED, SIGNATURE, Change
 from brevi.graph.tasks.review.versions import Versions
+from brevi.graph.uses import Role
 
 _DEFAULT_EXPORT: Final = "default"
 _WHOLE_EXPORT: Final = "="
+_NAMING: Final = (Role.TYPE, Role.IMPORT)
+"""The uses that pass no arguments."""
 _CONSTRUCTING: Final = ("base", "cls", "super", "this")
 
 
@@ -29,11 +33,14 @@ class Suspects:
         """The functions and classes that may take other arguments than they did."""
         self.lost: dict[str, str] = {}
         """The names that a module or a class no longer passes on, each with the problem."""
-        words = {word for n in self.callees.values() for word in words_of(self._after.graph, n)}
-        naming = versions.files_naming({*self.removed, *words})
-        versions.preview.resolve({*versions.paths, *naming})
-        calls = self._after.references.to(self.callees)
-        self.files = {*naming, *(use.path for use in calls)}
+        words = self._words(self.callees.values())
+        calls = [use for use in self._after.references.to(self.callees) if use.role not in _NAMING]
+        searched = self._words(filter(_may_lose_users, self.callees.values()))
+        self.files = {*versions.files_naming({*self.removed, *searched}), *(e.path for e in calls)}
+        has_class = any(node.kind in Kind.CLASSES for node in self.callees.values())
+        constructing = _CONSTRUCTING if has_class else ()
+        written = {*self.removed, *words, *(f"{word}(" for word in constructing)}
+        versions.resolve({*versions.paths, *self.files}, written)
         for change in changes:
             if change.old and change.new and change.kind == SIGNATURE:
                 self._add_lost_members(change.old, change.new)
@@ -41,9 +48,7 @@ class Suspects:
         for path in versions.paths:
             self._add_lost_bindings(path)
         # A call may be written with another word, such as an alias.
-        self.names = {*self.removed, *self.lost, *words, *(use.name for use in calls)}
-        if any(node.kind in Kind.CLASSES for node in self.callees.values()):
-            self.names.update(_CONSTRUCTING)
+        self.names = {*self.removed, *self.lost, *words, *constructing, *(e.name for e in calls)}
 
     def removal(self, word: str) -> str:
         """Say what became of a removed name."""
@@ -51,6 +56,9 @@ class Suspects:
         label = old.path if old.is_module else old.label
         moved = [each.node.path for each in self.added.get(word, ()) if each.node.path != old.path]
         return f"`{label}` moved to {moved[0]}" if moved else f"`{label}` was removed"
+
+    def _words(self, nodes: Iterable[Node]) -> set[str]:
+        return {word for node in nodes for word in words_of(self._after.graph, node)}
 
     def _by_word(self, changes: list[Change], kind: str) -> dict[str, list[Change]]:
         found: dict[str, list[Change]] = {}
@@ -97,3 +105,10 @@ class Suspects:
             if _DEFAULT_EXPORT not in lost:
                 importers.intersection_update(self._versions.files_naming(lost))
             self.files.update(importers, [path])
+
+
+def _may_lose_users(callee: Node) -> bool:
+    """Whether a call or an override that no longer fits is no longer bound to the symbol."""
+    checking = checking_of(callee.path)
+    is_member = callee.kind not in (Kind.FUNCTION, Kind.VARIABLE, *Kind.CLASSES)
+    return checking.selects_by_arguments or (checking.checks_types and is_member)

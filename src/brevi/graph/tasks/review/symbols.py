@@ -8,13 +8,14 @@ from typing import Final, NamedTuple
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.tasks.review.tokens import tokens_by_line
+from brevi.graph.tasks.review.tokens import tokens
 from brevi.graph.tasks.review.versions import Version, Versions
 
 REMOVED: Final = "removed"
 SIGNATURE: Final = "signature"
 BODY: Final = "body"
 ADDED: Final = "added"
+MOVED: Final = "moved"
 
 _VALUES: Final = (Kind.VARIABLE, Kind.FIELD)
 _CALLING: Final = Flag.STATIC | Flag.CLASS_METHOD | Flag.TAKES_RECEIVER | Flag.ABSTRACT
@@ -43,7 +44,7 @@ class Counterparts:
         if old.id in self._changed:
             return self._changed[old.id]
         same = self._after.nodes("path = ? AND qualified = ?", old.path, old.qualified)
-        return next((node for node in same if _signature(node) == _signature(old)), None)
+        return next((node for node in same if _has_signature_of(node, old)), None)
 
 
 def changes(versions: Versions) -> list[Change]:
@@ -54,23 +55,51 @@ def _in_file(versions: Versions, path: str) -> Iterator[Change]:
     old, new = (_symbols(each.graph, path) for each in (versions.before, versions.after))
     pairs: dict[Node, Node] = {}
     # An overload's id is its position, so overloads are paired by their signatures first.
+    _pair(old, new, pairs, lambda node: (node.qualified, node.kind, node.signature))
     _pair(old, new, pairs, lambda node: (node.qualified, node.kind, _signature(node)))
     _pair(old, new, pairs, lambda node: (node.qualified, node.is_module))
-    bodies = _bodies(versions.before.graph, path, old), _bodies(versions.after.graph, path, new)
-    calling = _calling(versions.before, path), _calling(versions.after, path)
+    old_text, new_text = _own_text(versions.before, path, old), _own_text(versions.after, path, new)
+    old_calls, new_calls = _calling(versions.before, path), _calling(versions.after, path)
     for before in old:
         after = pairs.get(before)
         if after is None:
             yield Change(REMOVED, before, None)
-        elif (_signature(before), calling[0][before.id]) != (
-            _signature(after),
-            calling[1][after.id],
-        ):
+        elif old_calls[before.id] != new_calls[after.id] or not _has_signature_of(before, after):
             yield Change(SIGNATURE, before, after)
-        elif bodies[0][before] != bodies[1][after]:
+        elif not _is_same_code(old_text[before.id], new_text[after.id], after):
             yield Change(BODY, before, after)
     paired = set(pairs.values())
     yield from (Change(ADDED, None, after) for after in new if after not in paired)
+
+
+def with_moves(versions: Versions, found: list[Change]) -> list[Change]:
+    """Join the removal and the addition of a symbol that went to another file as it was."""
+    added = {
+        (new.qualified, versions.after.code(new)): new
+        for kind, _, new in found
+        if new and kind == ADDED
+    }
+    moves = []
+    for kind, old, _ in found:
+        if (
+            old
+            and kind == REMOVED
+            and (new := added.pop((old.qualified, versions.before.code(old)), None))
+        ):
+            moves.append(Change(MOVED, old, new))
+    halves = {half for _, old, new in moves for half in ((old, None), (None, new))}
+    return [each for each in found if (each.old, each.new) not in halves] + moves
+
+
+def _has_signature_of(one: Node, other: Node) -> bool:
+    return one.signature == other.signature or _signature(one) == _signature(other)
+
+
+def _is_same_code(old: list[str], new: list[str], node: Node) -> bool:
+    def split(lines: list[str]) -> list[str]:
+        return list(tokens("\n".join(lines), node.path, is_file=node.is_module))
+
+    return old == new or split(old) == split(new)
 
 
 def _symbols(index: Index, path: str) -> list[Node]:
@@ -80,7 +109,7 @@ def _symbols(index: Index, path: str) -> list[Node]:
 def _signature(node: Node) -> str:
     """A variable's value is its body."""
     heading = node.signature.partition("=")[0] if node.kind in _VALUES else node.signature
-    return "".join(token for _, token in tokens_by_line(heading, node.path)).replace(" ", "")
+    return "".join(tokens(heading, node.path)).replace(" ", "")
 
 
 def _calling(version: Version, path: str) -> dict[int, object]:
@@ -105,22 +134,18 @@ def _pair(
             pairs[node] = free[key(node)].pop()
 
 
-def _bodies(index: Index, path: str, nodes: list[Node]) -> dict[Node, list[str]]:
-    """Return each symbol's own tokens: those on the lines that no inner symbol covers."""
+def _own_text(version: Version, path: str, nodes: list[Node]) -> dict[int, list[str]]:
+    """Return each symbol's lines, less those that an inner symbol covers."""
     innermost: dict[int, Node] = {}
-    by_id = {node.id: node for node in nodes}
-    for node in sorted(
-        nodes, key=lambda node: (not node.is_module, node.start_line - node.end_line)
-    ):
+    ids = {node.id for node in nodes}
+    for node in sorted(nodes, key=lambda n: (not n.is_module, n.start_line - n.end_line)):
         # `self.size = 0` declares a field, but is a statement of its function.
         around = innermost.get(node.line)
         is_statement = around and around.kind in Kind.FUNCTIONS and around.id != node.parent
-        if not (is_statement and node.kind in _VALUES and node.parent in by_id):
+        if not (is_statement and node.kind in _VALUES and node.parent in ids):
             innermost.update(dict.fromkeys(range(node.start_line, node.end_line + 1), node))
-    bodies: dict[Node, list[str]] = defaultdict(list)
-    for line, token in (
-        tokens_by_line("\n".join(index.lines(path)), path, is_file=True) if nodes else ()
-    ):
-        if line in innermost:
-            bodies[innermost[line]].append(token)
-    return bodies
+    found: dict[int, list[str]] = defaultdict(list)
+    for number, line in enumerate(version.graph.lines(path) if nodes else (), 1):
+        if number in innermost:
+            found[innermost[number].id].append(line)
+    return found

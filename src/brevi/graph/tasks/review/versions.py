@@ -10,7 +10,7 @@ from functools import cache
 from typing import Final
 
 from brevi.graph.edges import EdgeKind
-from brevi.graph.facts import Declaration, Kind
+from brevi.graph.facts import Declaration, Kind, Use
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import search
@@ -18,7 +18,7 @@ from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.preview import Preview
-from brevi.graph.tasks.review.tokens import tokens_by_line
+from brevi.graph.tasks.review.tokens import differ_in_comments_only, tokens
 from brevi.prefixes import common_prefix_length
 
 INHERITING: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
@@ -61,7 +61,7 @@ class Version:
     def heading(self, node: Node) -> str:
         """Return a symbol's annotations and its signature, without comments."""
         text = "\n".join(self.graph.lines(node.path)[node.start_line - 1 : node.line - 1])
-        code = " ".join(token for _, token in tokens_by_line(text, node.path)).replace("@ ", "@")
+        code = " ".join(tokens(text, node.path)).replace("@ ", "@")
         return f"{code} {node.signature}"
 
     def problems(self, path: str) -> list[int]:
@@ -114,14 +114,35 @@ class Versions:
         old = Index(
             self.preview.connection, index.snapshot, {p: t or b"\n" for p, t in contents.items()}
         )
-        old_resolver = self.preview.cache.resolver(Tables(old.connection), self.preview.files)
         resolver = ResolverCache(root, is_long_lived=False).resolver(tables, files)
-        self.before = Version(old, old_resolver)
+        self.before = Version(old, self.preview.resolver)
         self.after = Version(index, resolver)
         self.files = sorted(earlier)
         self.paths = sorted(p for p in contents if index.language(p) or old.language(p))
         """The source files that changed."""
         self.kept_lines = cache(self._kept_lines)
+        self.resolved: set[str] = set()
+        self._has_lost_file = not all(map(index.language, self.paths))
+
+    def resolve(self, paths: Collection[str], words: Collection[str] = ()) -> None:
+        """Resolve as much of these files' earlier versions as a review reads.
+
+        That is their routing and inheritance, the lines that changed or have one of the words, and
+        their imports if a file is gone. A file is resolved once, so give the words the first time.
+        """
+        new = sorted(filter(self.before.graph.language, set(paths) - self.resolved))
+        self.resolved.update(new)
+        self.preview.resolve_sites({path: self._sites(path, words) for path in new})
+
+    def _sites(self, path: str, words: Collection[str]) -> list[int]:
+        lines = dict(enumerate(self.before.graph.lines(path), 1))
+        wanted = lines.keys() - self.kept_lines(path) if path in self.paths else set()
+        text = "\n".join(lines.values())
+        for word in filter(text.__contains__, words):
+            wanted.update(number for number, line in lines.items() if word in line)
+        sites = enumerate(self.before.facts(path).sites)
+        always = (Use.ROUTING, Use.IMPORT) if self._has_lost_file else (Use.ROUTING,)
+        return [n for n, site in sites if site.line in wanted or site.use in always]
 
     def files_naming(self, words: Collection[str]) -> list[str]:
         """Return the source files that have one of these words now."""
@@ -133,7 +154,11 @@ class Versions:
         """Resolve the earlier types that have a method named like an interface's first member."""
         graph = self.before.graph
         methods = [node for each in members[:1] for node in graph.nodes("name = ?", each.name)]
-        self.preview.resolve({graph.node(each.parent or each.id).path for each in methods})
+        self.resolve({graph.node(each.parent or each.id).path for each in methods})
+
+    def differs_in_comments_only(self, path: str) -> bool:
+        old, new = ("\n".join(each.graph.lines(path)) for each in (self.before, self.after))
+        return differ_in_comments_only(old, new, path)
 
     def line_now(self, path: str, line: int) -> int | None:
         """Return where a line of the earlier version is now, or None if it changed."""
