@@ -1,13 +1,13 @@
-"""Reading an agent's own settings from a hook, which must be quick and must never fail."""
+"""Reads an agent's own settings from a hook, which must be quick and must never fail."""
 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Final
 
+from brevi import jsonc
 from brevi.agent_folders import project_folder, user_folder
 
 _FILES: Final[Mapping[str, tuple[str, ...]]] = {
@@ -48,9 +48,7 @@ def read_config(path: Path, words: Iterable[str]) -> dict[str, Any]:
             import tomllib
 
             return tomllib.loads(text)
-        for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[]}])"):
-            text = re.sub(rf'("(?:[^"\\]|\\.)*")|{extra}', r"\1", text, flags=re.DOTALL)
-        settings = json.loads(text)
+        settings = jsonc.loads(text)
     except (OSError, ValueError, RecursionError):
         return {}
     return settings if isinstance(settings, dict) else {}
