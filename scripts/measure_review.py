@@ -1,6 +1,6 @@
 """Measures `review` on a repository's history. It works in a temporary clone.
 
-    python scripts/measure_review.py REPOSITORY --accepted 50 --undone 25
+    python scripts/measure_review.py REPOSITORY --results benchmarks/results
 
 An *accepted* commit is reviewed as it is, so nothing should be broken. An *undone* commit changed
 a function's name or parameters, and one hunk that changed a call of it is taken back. The review
@@ -8,7 +8,6 @@ should name that call. Both are chosen from the diffs alone, newest first.
 """
 
 import argparse
-import json
 import re
 import subprocess
 import sys
@@ -18,16 +17,22 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
+from brevi.bench.report.changes import Reviewed, reviewed
+from brevi.bench.report.recorder import Recording
 from brevi.bench.tokens import count_tokens
 from brevi.graph.api import REVIEW_BUDGET, Graph, LongLivedGraph
-from brevi.graph.tasks.review import render
+from brevi.graph.tasks.affected import Selection
+from brevi.graph.tasks.review import Review, render
 
 SOURCES = ("*.py", "*.ts", "*.tsx", "*.go", "*.java")
 HEADING = re.compile(
     r"\s*(?:(?:export |async )*(?:def|function) |func (?:\(.*?\) )?|(?:export )?const (?=\w+ = \()"
     r"|(?:public|private|protected|static) [\w<>\[\]?,. ]*?)(\w+)(?: = )?\((.*)\).*[:{]$"
 )
+LARGE = 10
+"""A commit with this many files has its tokens counted."""
 HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d+)(?:,(\d+))? @@.*\n((?:[-+].*\n)*)", re.MULTILINE)
 
 
@@ -80,37 +85,46 @@ def caller_to_undo(root: Path, commit: str) -> tuple[Hunk, int] | None:
     return None
 
 
+def review_undone(root: Path, graph: Graph, hunk: Hunk, line: int) -> str:
+    """Take a hunk back, and return the first list of the review that has its call."""
+    rows = (root / hunk.path).read_text().split("\n")
+    rows[hunk.start - 1 : hunk.start - 1 + len(hunk.added)] = hunk.removed
+    (root / hunk.path).write_text("\n".join(rows))
+    review = review_quickly(graph)
+    lists = {
+        "broken": [each[:2] for each in review.broken],
+        "doubtful": [each[:2] for each in review.doubtful],
+        "other_use": [use[:2] for each in review.changed for use in each.uses],
+    }
+    return next((name for name, found in lists.items() if (hunk.path, line) in found), "missed")
+
+
+def review_quickly(graph: Graph) -> Review:
+    """Selecting the tests takes most of the time, and has no part in what is broken."""
+    with mock.patch("brevi.graph.tasks.review.report.select", lambda *_: Selection((), (), (), 0)):
+        return graph.review(since="HEAD~1")
+
+
 def measure(root: Path, graph: Graph, accepted: int, undone: int) -> Counter[str]:
     counts: Counter[str] = Counter()
     for commit in git(root, "rev-list", "--no-merges", "HEAD", "--", *SOURCES).split()[:-1]:
-        hunk = caller_to_undo(root, commit) if counts["undone"] < undone else None
-        if counts["accepted"] >= accepted and not hunk:
-            if counts["undone"] >= undone:
-                break
-            continue
-        git(root, "checkout", "-qf", commit)
+        if counts["accepted"] >= accepted and counts["undone"] >= undone:
+            break
         if counts["accepted"] < accepted:
-            review = graph.review(since="HEAD~1")
-            counts.update(accepted=1, false=bool(review.broken), doubted=bool(review.doubtful))
-            size = count_tokens("\n".join(render.lines(review, REVIEW_BUDGET)))
-            counts["most tokens"] = max(size, counts["most tokens"])
+            git(root, "checkout", "-qf", commit)
+            review = review_quickly(graph)
+            counts.update(accepted=1, falsely_broken=bool(review.broken))
             if review.broken:
                 sys.stderr.write(f"false: {commit[:8]} {review.broken[0]}\n")
-        if hunk:
-            (path, start, removed, added), line = hunk
-            rows = (root / path).read_text().split("\n")
-            rows[start - 1 : start - 1 + len(added)] = removed
-            (root / path).write_text("\n".join(rows))
-            review = graph.review(since="HEAD~1")
-            lists = {
-                "broken": [each[:2] for each in review.broken],
-                "doubtful": [each[:2] for each in review.doubtful],
-                "other use": [use[:2] for each in review.changed for use in each.uses],
-            }
-            where = (name for name, places in lists.items() if (path, line) in places)
-            counts.update(["undone", verdict := next(where, "missed")])
+            if len(review.files) >= LARGE:
+                text = "\n".join(render.lines(graph.review(since="HEAD~1"), REVIEW_BUDGET))
+                counts["most_tokens"] = max(count_tokens(text), counts["most_tokens"])
+        if counts["undone"] < undone and (caller := caller_to_undo(root, commit)):
+            git(root, "checkout", "-qf", commit)
+            verdict = review_undone(root, graph, *caller)
+            counts.update(["undone", verdict])
             if verdict != "broken":
-                sys.stderr.write(f"{verdict}: {commit[:8]} {path}:{line} {rows[line - 1]}\n")
+                sys.stderr.write(f"{verdict}: {commit[:8]} {caller[0].path}:{caller[1]}\n")
     return counts
 
 
@@ -119,13 +133,20 @@ def main() -> None:
     parser.add_argument("repository", type=Path)
     parser.add_argument("--accepted", type=int, default=50)
     parser.add_argument("--undone", type=int, default=25)
+    parser.add_argument("--results", type=Path, help="the folder in which to store the figures")
     options = parser.parse_args()
+    source = options.repository.resolve()
+    recording = options.results and Recording(options.results, "python scripts/measure_review.py")
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        git(root, "clone", "-q", "--shared", str(options.repository.resolve()), ".")
+        git(root, "clone", "-q", "--shared", str(source), ".")
         with closing(LongLivedGraph(root, jobs=1)) as graph:
             counts = measure(root, graph, options.accepted, options.undone)
-    sys.stdout.write(json.dumps(counts) + "\n")
+    label = f"{source.name} at {git(source, 'rev-parse', 'HEAD')[:8]}"
+    rows = [Reviewed(label, *(counts[name] for name in Reviewed.__struct_fields__[1:]))]
+    sys.stdout.write("\n".join(reviewed(rows)))
+    if recording:
+        recording.save(f"review-{source.name}", [source.name], rows)
 
 
 if __name__ == "__main__":

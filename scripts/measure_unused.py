@@ -1,17 +1,17 @@
-"""Measures `unused`, beside vulture or knip if one is named.
+"""Measures `unused`, beside vulture in a Python project and knip in any other.
 
-    python scripts/measure_unused.py planted REPOSITORY --glob '*.py' --vulture PROGRAM
-    python scripts/measure_unused.py history REPOSITORY --glob '*.ts' --knip PROGRAM
-    python scripts/measure_unused.py traced REPOSITORY --trace NAME.tests.json.gz
-    python scripts/measure_unused.py delete REPOSITORY
+    python scripts/measure_unused.py planted REPOSITORY...
+    python scripts/measure_unused.py history REPOSITORY...
+    python scripts/measure_unused.py traced REPOSITORY... --traces FOLDER
+    python scripts/measure_unused.py delete REPOSITORY --check COMMAND [--tidy COMMAND]
 
 `planted` adds dead code to files chosen at random. `history` goes back to each commit before one
 that deleted an undecorated top-level function or export whose name the project wrote nowhere
-else. Both count what is found.
-`traced` counts the reports of functions that ran, and of files in which one ran. `delete` deletes
-all that `unused` names, so that the compiler and the tests can be run.
+else. Both count what is found. `traced` counts the reports of functions that ran, and of files in
+which one ran. `delete` runs a check, deletes all that `unused` names, and runs the check again.
 
-It edits REPOSITORY, so give it a clone. knip runs the project's settings files.
+It edits REPOSITORY and then restores it, so that must have no changes. `vulture` and `knip` must be
+on PATH. knip runs the project's settings files.
 """
 
 import argparse
@@ -23,10 +23,14 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from brevi import Graph
+from brevi.bench.report import changes
+from brevi.bench.report.recorder import Recording, given
 
 NOT_PRODUCTION = re.compile(r"test|spec|cypress|migrations|docs|\.d\.ts|config|setup|(^|/)\.")
 DECLARATION = re.compile(
@@ -36,21 +40,21 @@ DECLARATION = re.compile(
 )
 PLANTS = {
     ".py": {
+        "method": "    def {0}(self):\n        return 17\n",
         "function": "def {0}(value):\n    return value\n",
         "private function": "def _{0}(value):\n    return value\n",
         "constant": "{0} = 17\n",
         "class": "class {0}:\n    size = 17\n",
         "chain": "def {0}():\n    return 17\n\n\ndef {0}_user():\n    return {0}()\n",
-        "method": "    def {0}(self):\n        return 17\n",
         "file": "def {0}():\n    return 17\n",
     },
     ".ts": {
+        "method": "  {0}() {{\n    return 17\n  }}\n",
         "function": "export function {0}(value: number) {{\n  return value\n}}\n",
         "private function": "function _{0}(value: number) {{\n  return value\n}}\n",
         "constant": "export const {0} = 17\n",
         "class": "export class {0} {{\n  size = 17\n}}\n",
         "chain": "export function {0}() {{}}\n\nexport function {0}_user() {{\n  {0}()\n}}\n",
-        "method": "  {0}() {{\n    return 17\n  }}\n",
         "file": "export function {0}() {{\n  return 17\n}}\n",
     },
 }
@@ -65,7 +69,10 @@ class Report(NamedTuple):
     name: str
 
 
-Tools = dict[str, Callable[[Path], list[Report]]]
+class Peer(NamedTuple):
+    name: str
+    reports: Callable[[Path], list[Report]]
+    suffix: str
 
 
 def run(root: Path, *command: str) -> str:
@@ -81,18 +88,21 @@ def brevi(root: Path) -> list[Report]:
     ]
 
 
-def vulture(root: Path, program: str) -> list[Report]:
+def vulture(root: Path) -> list[Report]:
+    paths = run(root, "git", "ls-files", "*.py").splitlines()
     kinds = "function|method|class|property|variable|attribute"
-    rows = re.findall(rf"(?m)^(.+?):(\d+): unused (?:{kinds}) '(\w+)'", run(root, program, "."))
+    rows = re.findall(
+        rf"(?m)^(.+?):(\d+): unused (?:{kinds}) '(\w+)'", run(root, "vulture", *paths)
+    )
     return [Report(file, int(line), name) for file, line, name in rows]
 
 
-def knip(root: Path, program: str) -> list[Report]:
+def knip(root: Path) -> list[Report]:
     """An export that its own file uses is not dead code, and knip is told so."""
     settings = root / ".git" / "knip.json"
     settings.write_text('{"ignoreExportsUsedInFile": true}')
     options = "--reporter", "json", "--include", "files,exports,types,classMembers"
-    out = run(root, program, "--config", str(settings), *options)
+    out = run(root, "knip", "--config", str(settings), *options)
     found = json.loads(out[out.index('{"files"') :].partition("\n")[0])
     reports = [Report(file, 1, "") for file in found["files"]]
     for issue in found["issues"]:
@@ -102,83 +112,100 @@ def knip(root: Path, program: str) -> list[Report]:
     return reports
 
 
-def is_found(reports: list[Report], file: str, name: str) -> bool:
-    return any(each.file == file and each.name.lstrip("_") in ("", name) for each in reports)
+def peer_for(root: Path) -> Peer:
+    if run(root, "git", "ls-files", "*.py").count("\n") > 5:
+        return Peer("vulture", vulture, ".py")
+    return Peer("knip", knip, ".ts")
 
 
-def planted(root: Path, tools: Tools, options: argparse.Namespace) -> Iterator[str]:
-    chosen = random.Random(options.seed)
-    paths = run(root, "git", "ls-files", options.glob).split("\n")
-    paths = [p for p in paths if p and not NOT_PRODUCTION.search(p) and (root / p).read_bytes()]
-    suffix = Path(options.glob).suffix
-    plants: list[tuple[str, str, str]] = []
-    for kind, code in PLANTS[suffix].items():
+def count_found(reports: list[Report], dead: list[tuple[str, str]], tool: str) -> int:
+    """A report of a file finds all that is in it."""
+    named = {(each.file, each.name.lstrip("_")) for each in reports}
+    missed = [(f, name) for f, name in dead if named.isdisjoint({(f, ""), (f, name.lstrip("_"))})]
+    sys.stderr.writelines(f"{tool} missed {file} {name}\n" for file, name in missed)
+    return len(dead) - len(missed)
+
+
+def planted(root: Path, label: str, options: argparse.Namespace) -> changes.Counted:
+    peer, chosen = peer_for(root), random.Random(0)
+    paths = run(root, "git", "ls-files", f"*{peer.suffix}").splitlines()
+    paths = [
+        path for path in paths if not NOT_PRODUCTION.search(path) and (root / path).read_bytes()
+    ]
+    dead: list[tuple[str, str]] = []
+    for kind, code in PLANTS[peer.suffix].items():
         fit = [p for p in paths if kind != "method" or CLASS_HEAD.search((root / p).read_text())]
         for path in chosen.sample(fit, min(options.count, len(fit))):
-            name = f"plant{len(plants)}x"
-            file = root / path if kind != "file" else (root / path).with_name(f"{name}m{suffix}")
-            text = file.read_text() if kind != "file" else ""
+            name, file = f"plant{len(dead)}x", root / path
+            if kind == "file":
+                file = file.with_stem(f"{name}m")
+                file.touch()
+            text = file.read_text()
             head = CLASS_HEAD.search(text) if kind == "method" else None
             at = head.end() if head else len(text)
             file.write_text(f"{text[:at]}\n{code.format(name)}\n{text[at:]}")
-            plants.append((kind, file.relative_to(root).as_posix(), name))
-    yield f"planted {len(plants)}"
-    for tool, ask in tools.items():
-        reports = ask(root)
-        found = Counter(kind for kind, *place in plants if is_found(reports, *place))
-        yield f"{tool} found {found.total()}: {dict(found)}"
+            dead.append((file.relative_to(root).as_posix(), name))
+            run(root, "git", "add", str(file))
+    found = (
+        count_found(brevi(root), dead, "Brevi"),
+        count_found(peer.reports(root), dead, peer.name),
+    )
+    return changes.Counted(label, peer.name, len(dead), *found)
 
 
 def deletions(root: Path, glob: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     """Yield each commit's parent, with the dead declarations that the commit deleted."""
-    log = run(
-        root, "git", "log", "-p", "-U0", "--no-merges", "--format=%x00%H", "-1500", "--", glob
-    )
-    for commit in log.split("\0")[1:]:
+    options = "-p", "-U0", "--no-merges", "--format=%x00%H", "-1500"
+    for commit in run(root, "git", "log", *options, "--", glob).split("\0")[1:]:
         parent, dead = f"{commit[:40]}^", []
+        added = {w for line in re.findall(r"(?m)^\+.*", commit) for w in re.findall(r"\w+", line)}
         for diff in commit.split("\n--- a/")[1:]:
             path = diff.partition("\n")[0]
             for name in () if NOT_PRODUCTION.search(path) else DECLARATION.findall(diff):
-                is_gone = not re.search(rf"(?m)^\+.*\b{name}\b", commit) and name[:2] != "__"
+                is_gone = name not in added and not name.startswith("__")
                 if is_gone and run(root, "git", "grep", "-Iwo", name, parent).count("\n") == 1:
                     dead.append((path, name))
         if dead:
             yield parent, dead
 
 
-def history(root: Path, tools: Tools, options: argparse.Namespace) -> Iterator[str]:
-    found: Counter[str] = Counter()
-    for _, (parent, dead) in zip(range(options.count), deletions(root, options.glob), strict=False):
+def history(root: Path, label: str, options: argparse.Namespace) -> changes.Counted:
+    peer = peer_for(root)
+    counts: Counter[str] = Counter()
+    for parent, dead in islice(deletions(root, f"*{peer.suffix}*"), options.count):
         run(root, "git", "checkout", "-qf", parent)
-        found["deleted"] += len(dead)
-        for tool, ask in tools.items():
-            reports = ask(root)
-            missed = [each for each in dead if not is_found(reports, each[0], each[1].lstrip("_"))]
-            found[tool] += len(dead) - len(missed)
-            yield from (f"{tool} missed {parent[:8]}^ {path} {name}" for path, name in missed)
-    yield str(dict(found))
+        counts["dead"] += len(dead)
+        counts["ours"] += count_found(brevi(root), dead, f"At {parent[:8]}^, Brevi")
+        counts["theirs"] += count_found(peer.reports(root), dead, peer.name)
+    return changes.Counted(label, peer.name, counts["dead"], counts["ours"], counts["theirs"])
 
 
-def traced(root: Path, tools: Tools, options: argparse.Namespace) -> Iterator[str]:
-    functions = json.loads(gzip.decompress(options.trace.read_bytes()))["functions"]
-    ran = [each for each in functions if not each["test"]]
-    for tool, ask in tools.items():
-        reports = ask(root)
-        false = [
-            report
-            for report in reports
-            if any(
-                each["file"] == report.file
-                and report.name in ("", each["name"])
-                and (not report.name or each["start"] <= report.line <= each["line"])
-                for each in ran
-            )
-        ]
-        yield f"{tool}: {len(reports)} reports, of which {len(false)} ran"
+def traced(root: Path, label: str, options: argparse.Namespace) -> changes.Traced:
+    trace = (options.traces / f"{root.name}.tests.json.gz").read_bytes()
+    functions = [
+        each for each in json.loads(gzip.decompress(trace))["functions"] if not each["test"]
+    ]
+
+    def ran(report: Report) -> bool:
+        return any(
+            not report.name
+            or (report.name == each["name"] and each["start"] <= report.line <= each["line"])
+            for each in functions
+            if each["file"] == report.file
+        )
+
+    peer = peer_for(root)
+    ours, theirs = brevi(root), peer.reports(root)
+    counts = len(ours), sum(map(ran, ours)), len(theirs), sum(map(ran, theirs))
+    return changes.Traced(label, peer.name, *counts)
 
 
-def delete(root: Path, _tools: Tools, _options: argparse.Namespace) -> Iterator[str]:
+def delete(root: Path, label: str, options: argparse.Namespace) -> changes.Deleted:
+    def status(command: str) -> int:
+        return subprocess.run(command, shell=True, cwd=root, check=False).returncode
+
     symbols = Graph(root, jobs=1).unused().symbols
+    before = status(options.check)
     for each in reversed(symbols):
         file = root / each.file
         if each.kind == "module":
@@ -188,28 +215,55 @@ def delete(root: Path, _tools: Tools, _options: argparse.Namespace) -> Iterator[
         while first and lines[first - 1].lstrip().startswith(b"@"):
             first -= 1
         file.write_bytes(b"\n".join(lines[:first] + lines[each.end_line :]))
-    yield f"deleted {len(symbols)}"
+    if options.tidy:
+        status(options.tidy)
+    return changes.Deleted(label, len(symbols), before, status(options.check))
+
+
+@contextmanager
+def restored(root: Path) -> Iterator[str]:
+    """Yield the repository's name and commit, and check that commit out again afterwards."""
+    commit = run(root, "git", "rev-parse", "HEAD").strip()
+    if not commit or run(root, "git", "status", "--porcelain"):
+        sys.exit(f"{root}: is not a git repository with no changes")
+    branch = run(root, "git", "branch", "--show-current").strip()
+    try:
+        yield f"{root.name} at {commit[:8]}"
+    finally:
+        run(root, "git", "checkout", "-qf", branch or commit)
+
+
+MEASURES = {
+    "planted": (planted, changes.counted),
+    "history": (history, changes.counted),
+    "traced": (traced, changes.traced),
+    "delete": (delete, changes.deleted),
+}
 
 
 def main() -> None:
-    measures = {each.__name__: each for each in (planted, history, traced, delete)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=measures)
-    parser.add_argument("repository", type=Path)
-    parser.add_argument("--glob", default="*.py")
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("measure", choices=MEASURES)
+    parser.add_argument("repositories", type=Path, nargs="+")
     parser.add_argument("--count", type=int, default=10, help="commits, or plants of each kind")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--trace", type=Path)
-    parser.add_argument("--vulture")
-    parser.add_argument("--knip")
+    parser.add_argument("--traces", type=Path, help="a folder with NAME.tests.json.gz for each")
+    parser.add_argument("--check", help="the shell command that compiles and tests")
+    parser.add_argument("--tidy", help="a shell command that removes unused imports")
+    parser.add_argument("--results", type=Path, help="the folder in which to store the figures")
     options = parser.parse_args()
-    tools: Tools = {"brevi": brevi}
-    if options.vulture:
-        tools["vulture"] = lambda root: vulture(root, options.vulture)
-    if options.knip:
-        tools["knip"] = lambda root: knip(root, options.knip)
-    for line in measures[options.measure](options.repository.resolve(), tools, options):
-        sys.stdout.write(f"{line}\n")
+    recording = options.results and Recording(options.results, "python scripts/measure_unused.py")
+    (measure, render), rows = MEASURES[options.measure], []
+    for root in map(Path.resolve, options.repositories):
+        with restored(root) as label:
+            rows.append(measure(root, label, options))
+    sys.stdout.write("\n".join(render(rows)))
+    if recording:
+        names = [root.resolve().name for root in options.repositories]
+        count = None if options.count == parser.get_default("count") else str(options.count)
+        extra = given(("--count", count), ("--check", options.check), ("--tidy", options.tidy))
+        extra += given(("--traces", options.traces and "TRACES"))
+        suffix = f"-{names[0]}" if len(names) == 1 else ""
+        recording.save(f"unused-{options.measure}{suffix}", [options.measure, *names, *extra], rows)
 
 
 if __name__ == "__main__":

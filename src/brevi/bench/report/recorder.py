@@ -1,4 +1,4 @@
-"""Stores a run of the output, skills or ignore benchmark, in the graph benchmark's format."""
+"""Stores a run of a benchmark outside `bench graph`, in the same format."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from brevi.bench.provenance import provenance, tree_state
 class Recording:
     """Create it before the run, so that it can notice if the checkout changes during the run."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._tree = folder, tree_state()
+    def __init__(self, folder: Path, program: str = "brevi bench") -> None:
+        self._folder, self._program, self._tree = folder, program, tree_state()
 
     def save(
         self,
@@ -26,7 +26,7 @@ class Recording:
         origin, why_not = provenance(), list(self._reasons_not_to_publish())
         results = Results(
             experiment=experiment,
-            command=shlex.join(["brevi", "bench", *map(_portable, arguments)]),
+            command=f"{self._program} {shlex.join(map(_portable, arguments))}",
             publishable=not why_not,
             why_not=why_not,
             clean_tree=self._tree.is_clean,
