@@ -101,7 +101,8 @@ def review_undone(root: Path, graph: Graph, hunk: Hunk, line: int) -> str:
 
 def review_quickly(graph: Graph) -> Review:
     """Selecting the tests takes most of the time, and has no part in what is broken."""
-    with mock.patch("brevi.graph.tasks.review.report.select", lambda *_: Selection((), (), (), 0)):
+    nothing = Selection((), (), (), 0)
+    with mock.patch("brevi.graph.tasks.review.report.select", return_value=nothing):
         return graph.review(since="HEAD~1")
 
 

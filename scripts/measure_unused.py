@@ -113,9 +113,9 @@ def knip(root: Path) -> list[Report]:
 
 
 def peer_for(root: Path) -> Peer:
-    if run(root, "git", "ls-files", "*.py").count("\n") > 5:
-        return Peer("vulture", vulture, ".py")
-    return Peer("knip", knip, ".ts")
+    paths = run(root, "git", "ls-files").splitlines()
+    peers = Peer("knip", knip, ".ts"), Peer("vulture", vulture, ".py")
+    return max(peers, key=lambda peer: sum(path.endswith(peer.suffix) for path in paths))
 
 
 def count_found(reports: list[Report], dead: list[tuple[str, str]], tool: str) -> int:
