@@ -26,7 +26,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from brevi import Graph
 from brevi.bench.report import changes
@@ -233,7 +233,7 @@ def restored(root: Path) -> Iterator[str]:
         run(root, "git", "checkout", "-qf", branch or commit)
 
 
-MEASURES = {
+MEASURES: dict[str, tuple[Callable[..., Any], Callable[..., Iterator[str]]]] = {
     "planted": (planted, changes.counted),
     "history": (history, changes.counted),
     "traced": (traced, changes.traced),
