@@ -46,9 +46,9 @@ LOGIC: Final = Opcode(b"logic")  # the same for `&&` and its kin
 CHOICE: Final = Opcode(b"choice")  # `c ? a : b`
 
 # Constraints. See `requirements.py`.
-ALL: Final = Opcode(b"all")
-ANY: Final = Opcode(b"any")
-NOT: Final = Opcode(b"not")
+ALL: Final[Opcode] = Opcode(b"all")
+ANY: Final[Opcode] = Opcode(b"any")
+NOT: Final[Opcode] = Opcode(b"not")
 TRAIT: Final = Opcode(b"trait")  # a concept or a `name_v`, then its arguments
 VALUE: Final = Opcode(b"value")  # `Trait<T>::value`
 

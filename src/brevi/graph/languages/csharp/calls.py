@@ -160,4 +160,4 @@ def _is_one_name(argument_list: Node | None) -> bool:
     """The `nameof` operator takes one name. With anything else, it is a method of that name."""
     found = parts(argument_list)
     kind = found[0].children[-1].type if len(found) == 1 and found[0].children else ""
-    return kind in ("identifier", *_ACCESSES) or kind.endswith("_name")
+    return kind == "identifier" or kind in _ACCESSES or kind.endswith("_name")

@@ -49,6 +49,8 @@ def lower(path: str, source: bytes) -> Facts:
 
 
 class Kotlin(BlockLowering):
+    __deletable__ = ("unparsed",)
+
     language = "kotlin"
     result_types: ClassVar[dict[str, str]] = {"is_expression": primitive("boolean")}
 

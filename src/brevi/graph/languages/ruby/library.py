@@ -175,7 +175,7 @@ class Library(Component):
             if argument is NEVER:
                 return receiver.parts[0 if name == "first" else -1]
         if name in core.ONE:
-            is_index = name in (*core.INDEXES, "delete_at") and argument.head != "Range"
+            is_index = (name in core.INDEXES or name == "delete_at") and argument.head != "Range"
             return item if is_index or argument is NEVER else self.array(item)
         if name in core.SOME or name in core.MAPS:
             return self.array(item)

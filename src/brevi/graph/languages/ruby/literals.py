@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.languages.constructs import children, text
 
 if TYPE_CHECKING:
@@ -20,8 +22,9 @@ _ARRAYS: Final = ("array", "symbol_array", "string_array")
 _SPLIT: Final = ("pair", "splat_argument", "hash_splat_argument")
 
 
+@mypyc_attr(native_class=False)
 class _Symbol(str):
-    __slots__ = ()
+    pass
 
 
 def listed(value: Any) -> list[Any]:

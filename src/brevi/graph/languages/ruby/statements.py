@@ -10,7 +10,7 @@ from brevi.graph.facts import Use
 from brevi.graph.languages.flow import Flow, Test
 from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.ruby import ops
-from brevi.graph.languages.ruby.variables import FIELDS, assign, fill, read_field
+from brevi.graph.languages.ruby.variables import FIELDS, VARIABLES, assign, fill, read_field
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -60,7 +60,7 @@ def _logical(rb: Ruby, left: Node | None, right: Node | None, *, conjunction: bo
 
 
 def _is_a(rb: Ruby, subject: Node | None, cls: Ref) -> Test:
-    if subject is None or not cls or subject.type not in ("identifier", *FIELDS):
+    if subject is None or not cls or subject.type not in VARIABLES:
         return NOTHING, {}, {}
     name, type_ = rb.text(subject), rb.instance(cls)
     base = read_field(rb, subject) if subject.type in FIELDS else rb.flow.get(name, NOTHING)

@@ -26,6 +26,7 @@ _LITERALS: Final = {
     "range": "Range",
 }
 FIELDS: Final = ("instance_variable", "class_variable", "global_variable")
+VARIABLES: Final = ("identifier", *FIELDS)
 _LISTS: Final = ("left_assignment_list", "destructured_left_assignment", "destructured_parameter")
 _ROW_LIMIT: Final = 8
 _ENTRY_LIMIT: Final = 32
@@ -163,7 +164,7 @@ def _set(rb: Ruby, target: Node, receiver: Ref, value: Ref) -> None:
 
 def fill(rb: Ruby, container: Node, item: Ref, key: str = "") -> None:
     """Record that an item is put into the array or hash that a variable holds."""
-    if container.type not in ("identifier", *FIELDS) or not item:
+    if container.type not in VARIABLES or not item:
         return
     name = rb.text(container)
     if name not in rb.locals:

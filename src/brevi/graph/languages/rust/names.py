@@ -11,7 +11,7 @@ from typing import Final
 from brevi.graph.facts import Declaration, Modifier
 from brevi.graph.languages.keys import Namespace
 
-TYPE: Final = Namespace()
+TYPE: Final[Namespace] = Namespace()
 VALUE: Final = Namespace(suffix="()")
 MACRO: Final = Namespace(suffix="!")
 BOUND: Final = Namespace(suffix=":")

@@ -143,7 +143,7 @@ class Traits(Component):
             return True
         if any([each.head is trait.head for each in self.bounds(type_)]):
             return True
-        is_plain = type_.head in (*names.PRIMITIVES, names.INTEGER)
+        is_plain = type_.head in names.PRIMITIVES or type_.head == names.INTEGER
         if is_plain and self.files.providers(names.generated_key(trait.head.declaration.name)):
             return True  # a macro writes its impls, as is usual for numbers
         return any(

@@ -77,7 +77,7 @@ class Lookup(AssociatedTypes):
             return UNKNOWN
         if "(" not in spelling and not module and not unit.standard:
             own = self.modules.target(unit.folder).name
-            if name in (own, *_LIBRARIES) or name in self.modules.imports(unit):
+            if name == own or name in _LIBRARIES or name in self.modules.imports(unit):
                 return self.values.make(Module, (name,))
         if TYPE.has(spelling) or name[:1].isupper():
             return self._external_type(name)
