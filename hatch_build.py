@@ -21,15 +21,15 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 TOOLS = ["mypy~=2.5.0", "setuptools>=75"]
-PLAIN = {"__init__.py", "dialect.py", "summary.py"}
-LANGUAGES = ("go", "java", "python", "typescript")
-"""Each costs a quarter of a minute of every installation. The others stand plain on the core."""
+LIBRARIES = ("msgspec", "mypy-extensions", "tree-sitter~")
+"""The dependencies that compiled code imports, whose types mypyc needs."""
+PLAIN = ("__init__.py", "dialect.py", "flow/summary.py", "ruby/literals.py")
 
 
 class Compile(BuildHookInterface[Any]):
     def dependencies(self) -> list[str]:
-        """The type checker needs the project's own dependencies too."""
-        return [*TOOLS, *self.metadata.core.dependencies] if _is_wanted() else []
+        needed = [each for each in self.metadata.core.dependencies if each.startswith(LIBRARIES)]
+        return [*TOOLS, *needed] if _is_wanted() else []
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory()
@@ -37,6 +37,8 @@ class Compile(BuildHookInterface[Any]):
             return
         source = Path(self.scratch.name, "src")
         shutil.copytree(Path(self.root, "src"), source, ignore=shutil.ignore_patterns("__py*"))
+        # Through this file, mypy would check all of Brevi and every library that it uses.
+        (source / "brevi" / "__init__.py").write_bytes(b"")
         if subprocess.run([sys.executable, __file__], cwd=source, check=False).returncode:
             if os.environ.get("BREVI_COMPILE") == "1":
                 self.app.abort("The core did not compile.")
@@ -66,7 +68,7 @@ def _may_have_compiler() -> bool:
 
 
 def _modules(folder: Path) -> list[str]:
-    return [str(file) for file in sorted(folder.glob("*.py")) if file.name not in PLAIN]
+    return [str(file) for file in sorted(folder.glob("*.py")) if not any(map(file.match, PLAIN))]
 
 
 def _compile_here() -> None:
@@ -75,12 +77,15 @@ def _compile_here() -> None:
     from setuptools import setup  # type: ignore[import-untyped]
 
     graph = Path("brevi/graph")
-    groups: list[tuple[list[str], str | None]] = [
-        (_modules(graph / "languages" / name), f"brevi_{name}") for name in LANGUAGES
-    ]
     shared = ("flow", "resolve", "resolve/overloads", "languages")
-    groups.append(([file for name in shared for file in _modules(graph / name)], "brevi_core"))
-    # The rest of the package is only looked at, and its extras are not installed here.
+    languages = [file.parent for file in sorted(graph.glob("languages/*/extract.py"))]
+    groups: list[tuple[list[str], str | None]] = [
+        ([file for name in shared for file in _modules(graph / name)], "brevi_core"),
+        *((_modules(folder), f"brevi_{folder.name}") for folder in languages),
+        # Questions import these too, and should not have to load the core.
+        ([str(graph / "reads.py"), str(graph / "vocabulary.py")], "brevi_hashes"),
+    ]
+    # The rest of the package is only looked at, and its dependencies are not installed here.
     arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]
     setup(
         packages=[],

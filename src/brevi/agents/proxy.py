@@ -27,11 +27,7 @@ from brevi.agents.proxy_setups import PROXY_SETUPS
 from brevi.catalog.rewriter import LARGEST_REQUEST
 from brevi.endpoint import tls_context
 from brevi.errors import BreviError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from brevi.zstd import zstd
 
 Rewrite = Callable[[bytes], bytes]
 Report = Callable[[str], None]

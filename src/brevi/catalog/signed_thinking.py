@@ -18,7 +18,6 @@ the original, so the record does not repeat a prompt or an output. An edit of a 
 from __future__ import annotations
 
 import sqlite3
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -41,11 +40,7 @@ from brevi.catalog.providers.request import (
 )
 from brevi.errors import BreviError
 from brevi.folders import user_state
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from brevi.zstd import zstd
 
 VERSION: Final = 1
 DAYS_KEPT: Final = 90

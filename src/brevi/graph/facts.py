@@ -11,13 +11,13 @@ expressions (see `expressions.py`).
 
 from __future__ import annotations
 
-import zlib
 from hashlib import blake2b
 from typing import Final, NewType, TypeAlias
 
 import msgspec
 from msgspec import Struct
 
+from brevi.graph import blobs
 from brevi.graph.expressions import NOTHING, Expression, Ref
 
 NEW_MEMBER: Final = "new()"
@@ -257,8 +257,8 @@ decode: Final = msgspec.msgpack.Decoder(Facts).decode
 
 
 def compress(facts: Facts) -> bytes:
-    return zlib.compress(encode(facts), level=1)
+    return blobs.compress(encode(facts))
 
 
 def decompress(compressed: bytes) -> Facts:
-    return decode(zlib.decompress(compressed))
+    return decode(blobs.decompress(compressed))

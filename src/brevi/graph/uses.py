@@ -12,7 +12,6 @@ overlooks a name costs a line of noise, and never a use.
 
 from __future__ import annotations
 
-import zlib
 from typing import Final, NamedTuple, TypeAlias
 
 Positions: TypeAlias = list[int]
@@ -61,10 +60,14 @@ class FileUses(NamedTuple):
 def compress(found: FileUses) -> bytes:
     from msgspec import msgpack  # Not at the top, because most queries read no uses.
 
-    return zlib.compress(msgpack.encode(found), level=1)
+    from brevi.graph import blobs
+
+    return blobs.compress(msgpack.encode(found))
 
 
 def decompress(compressed: bytes) -> FileUses:
     from msgspec import msgpack
 
-    return msgpack.decode(zlib.decompress(compressed), type=FileUses)
+    from brevi.graph import blobs
+
+    return msgpack.decode(blobs.decompress(compressed), type=FileUses)

@@ -13,7 +13,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence, Set
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Final
 
 from brevi import stemming
@@ -36,7 +36,11 @@ def spaced(text: bytes) -> bytes:
 
 
 def count_terms(text: bytes) -> Counter[int]:
-    return Counter(chain.from_iterable(map(terms_of_word, spaced(text).split())))
+    counts: dict[int, int] = {}
+    for word, count in Counter(spaced(text).split()).items():
+        for term in terms_of_word(word):
+            counts[term] = counts.get(term, 0) + count
+    return Counter(counts)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -55,7 +59,7 @@ def pack(text: bytes) -> tuple[int, bytes, bytes]:
     """Return the text's length in terms, its distinct terms in order, and the count of each."""
     counts = count_terms(text)
     terms = sorted(counts)
-    capped = bytes(min(_LARGEST_COUNT, n) for n in map(counts.__getitem__, terms))
+    capped = bytes([min(_LARGEST_COUNT, n) for n in map(counts.__getitem__, terms)])
     return counts.total(), array("I", terms).tobytes(), capped
 
 

@@ -10,7 +10,6 @@ from __future__ import annotations
 import os
 import re
 import time
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import blake2b
@@ -19,7 +18,7 @@ from typing import Final
 
 import msgspec
 
-from brevi.graph import languages
+from brevi.graph import blobs, languages
 from brevi.graph.facts import Facts, decode, encode
 from brevi.graph.snapshot.decoding import normalise
 
@@ -51,8 +50,8 @@ class FactCache:
         key = blake2b(f"{self._version} {kind} {_plain_name(path)}\0".encode(), digest_size=20)
         key.update(data)
         file = self._folder / key.hexdigest()
-        with suppress(OSError, zlib.error):
-            entry = zlib.decompress(file.read_bytes())
+        with suppress(OSError, blobs.DamagedBlobError):
+            entry = blobs.decompress(file.read_bytes())
             if time.time() - file.stat().st_mtime > _DAY:
                 with suppress(OSError):
                     file.touch()
@@ -61,7 +60,7 @@ class FactCache:
         with suppress(OSError):  # A full or read-only cache only costs time.
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = file.with_suffix(f".{os.urandom(8).hex()}")
-            self._room -= draft.write_bytes(zlib.compress(entry, level=1))
+            self._room -= draft.write_bytes(blobs.compress(entry))
             draft.replace(file)
             if self._room < 0:
                 self._trim()

@@ -150,10 +150,11 @@ class Heap:
             self._heirs.setdefault(owner, []).extend(publication.heirs)
 
     def record(self, owner: Owner) -> Signature | Shape | None:
-        if owner not in self._records:
+        record = self._records.get(owner)
+        if record is None and owner not in self._records:
             found = self._outside.publications(owner, Part.RECORD)
-            self._records[owner] = found[0].record if found else None
-        return self._records[owner]
+            record = self._records[owner] = found[0].record if found else None
+        return record
 
     def shape(self, owner: Owner) -> Shape | None:
         record = self.record(owner)

@@ -64,23 +64,21 @@ def handlers(language: str, table: Table, name: str) -> tuple[Handler, ...]:
 
 
 class _Index:
-    """A language's rows in one table. Most names match none, so that is found out quickly."""
+    """A language's rows in one table."""
 
     def __init__(self, rows: list[tuple[str, Handler]]) -> None:
         self._handlers = [handler for _, handler in rows]
         self._by_name: dict[str, list[int]] = {}
-        self._patterns: dict[int, str] = {}
+        self._patterns: dict[int, re.Pattern[str]] = {}
         for number, (names, _) in enumerate(rows):
             for name in names.split():
                 self._by_name.setdefault(name, []).append(number)
             if names != "*" and (wild := list(filter(_WILD.search, names.split()))):
-                self._patterns[number] = "|".join(map(translate, wild))
-        self._any_pattern = re.compile("|".join(self._patterns.values()) or "(?!)")
+                self._patterns[number] = re.compile("|".join(map(translate, wild)))
 
     def handlers(self, name: str) -> tuple[Handler, ...]:
         numbers = self._by_name.get(name, []) + self._by_name.get("*", [])
-        if self._any_pattern.match(name):
-            numbers += [number for number, each in self._patterns.items() if re.match(each, name)]
+        numbers += [number for number, each in self._patterns.items() if each.match(name)]
         return tuple([self._handlers[number] for number in sorted(set(numbers))])
 
 

@@ -213,10 +213,15 @@ class _Writer:
         lines = front_end.source.split(b"\n") if variables else []
         for each in variables:
             line = lines[each.line - 1] if each.line <= len(lines) else b""
-            plain = _PLAIN_TEXT.match(line, each.column)
+            has_string = b'"' in line or b"'" in line or b"`" in line
+            plain = _PLAIN_TEXT.match(line, each.column) if has_string else None
             if plain and not _CONTINUED.match(lines[each.line % len(lines)]):
                 each.term = self._reader.term(Form.TEXT, plain[2].decode())
-            elif is_routing or _MAY_BE_TEXT.match(line, each.column) or each.name.endswith(_TABLES):
+            elif (
+                is_routing
+                or (has_string and _MAY_BE_TEXT.match(line, each.column))
+                or each.name.endswith(_TABLES)
+            ):
                 point = (each.line - 1, each.column)
                 name = front_end.root.named_descendant_for_point_range(point, point)
                 each.term = self._reader.read(_value_of(name) if name is not None else None)

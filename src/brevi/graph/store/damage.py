@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-import zlib
 from typing import Final
 
 # SQLITE_ERROR is what a missing table gives.
@@ -12,6 +11,8 @@ _PRIMARY_CODE: Final = 0xFF
 
 
 def is_damage(error: Exception) -> bool:
+    from brevi.graph.blobs import DamagedBlobError  # Most questions decompress nothing.
+
     if isinstance(error, sqlite3.Error):
         return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & _PRIMARY_CODE in _CODES
-    return isinstance(error, zlib.error)
+    return isinstance(error, DamagedBlobError)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import sqlite3
-import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from brevi.graph import reads
+from brevi.graph import blobs, reads
 from brevi.graph.edges import FLOWS
 from brevi.graph.flow import region
 from brevi.graph.flow.atoms import Owner
@@ -87,4 +86,4 @@ class _Stored:
 
 
 def _summary(compressed: bytes) -> Summary:
-    return decode_summary(zlib.decompress(compressed))
+    return decode_summary(blobs.decompress(compressed))

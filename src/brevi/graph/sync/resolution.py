@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import sqlite3
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from brevi.graph import languages, uses
+from brevi.graph import blobs, languages, uses
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.dependencies.environment import Environment
 from brevi.graph.dependencies.files import DiskFiles
@@ -105,6 +104,6 @@ def _add_rows(rows: Rows, file: int, found: Resolution, failure: str | None = No
     rows["unresolved"] += [(file, *call) for call in found.unresolved]
     rows["routing"] += [(file, *statement) for statement in found.routing]
     if found.summary is not None:
-        rows["summaries"].append((file, zlib.compress(summary.encode(found.summary), level=1)))
+        rows["summaries"].append((file, blobs.compress(summary.encode(found.summary))))
     rows["uses"].append((file, uses.compress(found.names)))
     rows["used"] += [(file, target) for target in sorted({use[4] for use in found.names.uses})]

@@ -12,6 +12,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from tree_sitter import Node
+
 from brevi.graph.expressions import NOTHING, NamedType, Operation, Ref
 from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages.cpp import names, ops, types
@@ -19,8 +21,6 @@ from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
-
     from brevi.graph.languages.cpp.extract import CppFile
 
 _CONSTRAINT: Final = re.compile(rb"(?i)enable_?if|void_t\b|\brequires\b")

@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from tree_sitter import Node
+
 from brevi.graph.expressions import NOTHING, Builtin, Expression, Member, NamedType, Operation, Ref
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
-
     from brevi.graph.languages.cpp.extract import CppFile
 
 TEMPLATES: Final = frozenset({"template_type", "template_function", "template_method"})

@@ -9,8 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.languages.constructs import children, text
 
 if TYPE_CHECKING:
@@ -22,9 +20,8 @@ _ARRAYS: Final = ("array", "symbol_array", "string_array")
 _SPLIT: Final = ("pair", "splat_argument", "hash_splat_argument")
 
 
-@mypyc_attr(native_class=False)
 class _Symbol(str):
-    pass
+    __slots__ = ()
 
 
 def listed(value: Any) -> list[Any]:
