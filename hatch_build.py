@@ -87,9 +87,13 @@ def _compile_here() -> None:
     ]
     # The rest of the package is only looked at, and its dependencies are not installed here.
     arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]
+    extensions = mypycify(arguments, opt_level="1", debug_level="0", separate=groups)
+    for extension in extensions if os.name != "nt" else ():
+        # As on Windows, a library's functions then call each other directly.
+        extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
     setup(
         packages=[],
-        ext_modules=mypycify(arguments, opt_level="1", debug_level="0", separate=groups),
+        ext_modules=extensions,
         script_args=["--quiet", "build_ext", "--inplace", f"--parallel={os.cpu_count() or 1}"],
     )
 

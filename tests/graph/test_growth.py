@@ -32,7 +32,9 @@ def interfaces(numbers):
 def visitor(numbers):
     types = [f"class T{n} {{ void accept(V v) {{ v.visit(this); }} }}" for n in numbers]
     methods = [f"void visit(T{n} t);" for n in numbers]
-    return {"V.java": "\n".join([*types, "interface V {", *methods, "}"])}
+    overrides = [f"public void visit(T{n} t) {{}}" for n in numbers]
+    declared = ["interface V {", *methods, "}", "class W implements V {", *overrides, "}"]
+    return {"V.java": "\n".join(types + declared)}
 
 
 def work(folder, files):

@@ -201,8 +201,11 @@ class Inheritance:
             return
         rules = self.evaluator.rules
         hidden = Flag.PRIVATE | Flag.STATIC if self.evaluator.overloads.are_separate else 0
-        for method in _methods(ours, rules.overridable_variables):
-            for base in _methods(theirs, rules.overridable_variables):
+        bases: dict[object, list[Nominal]] = {}
+        for base in _methods(theirs, rules.overridable_variables):
+            bases.setdefault(rules.override_key(base), []).append(base)
+        for method in _methods(ours, rules.overridable_variables) if bases else ():
+            for base in bases.get(rules.override_key(method), ()):
                 if (
                     not base.head.declaration.flags & hidden
                     and rules.is_visible(base.head, method.head.unit)

@@ -11,7 +11,7 @@ overload policy or to a module of `frameworks/`.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from mypy_extensions import mypyc_attr
@@ -297,9 +297,13 @@ class Rules(Component, ABC):
         """Return whether a call on the parent can run a method of its child."""
         return True
 
+    def override_key(self, method: Nominal) -> Hashable:
+        """Return a key that a method shares with each one that it overrides."""
+        return self.overloads.erasure(method)
+
     def overrides(self, method: Nominal, base: Nominal) -> bool:
-        """Return whether a method overrides an ancestor's method of the same name."""
-        return self.overloads.erasure(method) == self.overloads.erasure(base)
+        """Return whether a method overrides an ancestor's method of the same name and key."""
+        return True
 
     def conformances(self, unit: Unit) -> Sequence[Edge]:
         """Return the edges that no site states, such as the inheritance in an `impl`."""

@@ -200,10 +200,8 @@ class CSharpRules(Rules):
     def overrides(self, method: Nominal, base: Nominal) -> bool:
         """Without `override`, a member only hides its base class's."""
         if base.head.owner.declaration.kind == Kind.INTERFACE:
-            is_virtual = VIRTUAL in base.head.declaration.modifiers
-        else:
-            is_virtual = OVERRIDE in method.head.declaration.modifiers
-        return is_virtual and super().overrides(method, base)
+            return VIRTUAL in base.head.declaration.modifiers
+        return OVERRIDE in method.head.declaration.modifiers
 
 
 RULES: Final = CSharpRules

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
@@ -172,6 +172,9 @@ class SwiftRules(Rules):
             elif not (TYPE.has(key) or BOUND.has(key)):
                 found[key] = None
         return list(found)
+
+    def override_key(self, method: Nominal) -> Hashable:
+        return None  # An override may widen a parameter's type.
 
     def overrides(self, method: Nominal, base: Nominal) -> bool:
         return self._subtyping.overrides(method, base)
