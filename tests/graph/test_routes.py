@@ -97,6 +97,19 @@ def test_impact_names_the_routes_at_any_depth(teas):
     assert [each.name for each in found] == ["GET /api/teas/{id}"]
 
 
+def test_a_long_walk_to_the_routes_is_stored_until_an_edit(project, monkeypatch):
+    chain = "".join(f"def f{n}(): f{n + 1}()\n" for n in range(300)) + "def f300(): pass\n"
+    app = "import flask, lib\napp = flask.Flask('a')\n@app.get('/a')\ndef view(): lib.f0()\n"
+    graph = project.write({"lib.py": chain, "app.py": app}).graph
+    found = graph.impact("f300").entry_points
+    assert [each.name for each in found] == ["GET /a"]
+    with monkeypatch.context() as patch:
+        patch.delattr("brevi.graph.queries.entry_points._dependents")
+        assert graph.impact("f200").entry_points == found
+    project.write({"lib.py": chain.replace(": f100()", ": pass")})
+    assert not graph.impact("f200").entry_points
+
+
 def test_the_map_leads_with_the_entry_points(teas):
     assert teas.brevi("map").out.startswith("3 routes: POST /api/teas/, GET /api/teas/new, ")
 

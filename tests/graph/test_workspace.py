@@ -365,6 +365,9 @@ def test_a_search_sees_each_change_to_a_file_that_is_not_source(project, any_mon
         lambda: project.write({"node_modules/a/jobs.yaml": "run: tea"}),
         lambda: project.write({"node_modules/a/more.yaml": "run: tea"}),
         lambda: shutil.rmtree(project.root / "web"),
+        # This file is too large to be kept in memory.
+        lambda: project.write({"dump.sql": "tea\n" + "-\n" * (1 << 20)}),
+        lambda: project.write({"dump.sql": "\ntea\n" + "-\n" * (1 << 20)}),
     ]
     with closing(LongLivedGraph(project.root)) as graph:
         for change in changes:
@@ -372,6 +375,16 @@ def test_a_search_sees_each_change_to_a_file_that_is_not_source(project, any_mon
             before = graph.refs("tea").unsettled
             change()
             assert before != graph.refs("tea").unsettled == project.graph.refs("tea").unsettled
+
+
+@linux_only
+def test_questions_about_one_symbol_share_a_search(project, monkeypatch):
+    with closing(LongLivedGraph(project.write(FILES).commit().root)) as graph:
+        eventually(lambda: graph.prepare() or not graph._kept.needs_rescan)
+        graph.refs("tea")
+        expected = project.graph.callers("tea")
+        monkeypatch.delattr("brevi.graph.queries.account.search")
+        assert graph.callers("tea") == expected
 
 
 @pytest.mark.parametrize("is_synced_elsewhere", [False, True])

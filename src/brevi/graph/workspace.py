@@ -137,6 +137,7 @@ class Workspace:
         def attempt(*, discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
                 work = self._sync(database, settings, rescan, may_copy=not discard)
+                database.keep_locks()
                 index = Index(
                     database.connection,
                     self._snapshot,

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from brevi.agents.mcp.tools import Project
 from brevi.folders import require_project
@@ -15,11 +15,16 @@ from brevi.graph.api import LongLivedGraph
 
 T = TypeVar("T")
 
+_QUIET_SECONDS: Final = 0.25
+"""Priming waits this long, so that it delays neither the reply nor a question right after it."""
+
 
 class Checkout:
     def __init__(self, start: Path) -> None:
         self._graph = LongLivedGraph(start, progress=self._note_progress)
         self._thread = ThreadPoolExecutor(1, "graph")
+        self._is_wanted = Event()
+        """Set when a question, or the closing, is waiting for the thread."""
         self.project = Project(start.resolve(), self._graph)
         self.progress = "scanning the files"
         """What a sync is doing now, or "" if none is running."""
@@ -34,17 +39,20 @@ class Checkout:
         """Queue a question. `cancelled` stops it, but not a sync, which the next one needs too."""
 
         def answer() -> T:
+            self._is_wanted.clear()
             require_project(self._graph.root)
             with suppress(RuntimeError):  # The checkout is closing.
                 self._submit(self._graph.prepare)
-                self._submit(self._prime)
+                self._submit(self._prime_if_quiet)
             self._graph.is_cancelled = cancelled.is_set
             return question()
 
+        self._is_wanted.set()
         return self._submit(answer)
 
     def close(self, *, wait: bool) -> None:
         """The questions that were already asked are still answered."""
+        self._is_wanted.set()
         self._thread.submit(self._graph.close)
         self._thread.shutdown(wait)
 
@@ -56,6 +64,10 @@ class Checkout:
                 self.progress = ""
 
         return self._thread.submit(run)
+
+    def _prime_if_quiet(self) -> None:
+        if not self._is_wanted.wait(_QUIET_SECONDS):
+            self._prime()
 
     def _prime(self) -> None:
         """Each step goes to the back of the queue, so a question waits for one at most."""

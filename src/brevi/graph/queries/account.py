@@ -40,6 +40,7 @@ from brevi.graph.uses import Role
 
 T = TypeVar("T")
 
+_MOST_KEPT: Final = 16
 _TEMPLATE_TAG: Final = re.compile(r"\{[{%]|<%")
 _IMPORTED_PATH: Final = re.compile(r"""(?<![\w.])(?:from |import[ (]|require[ (])["'][^"'\s]*\Z""")
 
@@ -91,11 +92,21 @@ class Account(NamedTuple):
 
 def account(index: Index, nodes: list[Node], references: References | None = None) -> Account:
     """Account for the name of one symbol, or of several that belong together."""
-    words = {word for node in nodes for word in words_of(index, node)}
-    symbols = relatives.parts(index, nodes)
-    twins = {node.id for node in relatives.twins(index, symbols)}
-    result = _blank(index, nodes[0].name, nodes, symbols)
-    return _Accountant(index, references or References(index), result, twins).account(words)
+    # An agent often asks several questions about one symbol, so a server keeps the last accounts.
+    recent, key = index.decoded.accounts, tuple(nodes)
+    state = index.texts.version(), index.snapshot.skipped
+    known_state, result = recent.pop(key, (None, None))
+    if result is None or known_state != state:
+        words = {word for node in nodes for word in words_of(index, node)}
+        symbols = relatives.parts(index, nodes)
+        twins = {node.id for node in relatives.twins(index, symbols)}
+        result = _blank(index, nodes[0].name, nodes, symbols)
+        _Accountant(index, references or References(index), result, twins).account(words)
+    recent[key] = state, result
+    if len(recent) > _MOST_KEPT:
+        del recent[next(iter(recent))]
+    index.users.update(use.path for use in result.uses)
+    return result
 
 
 def account_of_name(index: Index, name: str) -> Account:

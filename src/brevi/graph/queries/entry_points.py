@@ -9,11 +9,14 @@ from typing import Final
 from brevi.graph.answers import EntryPoint
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages.formats import is_jinja
-from brevi.graph.queries.index import Index, Link, Node
+from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
-from brevi.graph.queries.traversal import walk
 from brevi.graph.queries.usage import Usage
+
+_DEPENDENTS: Final = "dependents outside tests"
+_WORTH_STORING: Final = 200
+"""Reading the dependents of fewer symbols again is quicker than a write to the index."""
 
 _ENTRY_POINTS: Final = f"""
     SELECT id, 'route' FROM routes WHERE NOT is_test UNION
@@ -49,19 +52,41 @@ def entry_points_reaching(
     entries = entry_points(index)
     if not entries:
         return []
-    usage, known = Usage(references, tests=False), index.decoded.dependents
+    usage, starts = Usage(references, tests=False), {node.id for node in seeds}
+    # Most long walks cross the same core of the project, so what one has read is stored.
+    known: dict[str, list[list[int]]] = index.derived(_DEPENDENTS, dict)
+    known_before = len(known)
 
-    def dependents(index: Index, node: Node) -> list[Link]:
-        # Importing a file does not run what it registers, and a link does not run its route.
-        if node.is_route or (node.is_module and node not in seeds and not is_jinja(node.path)):
-            return []
-        if node.id not in known:
-            known[node.id] = usage.dependents(index, node)
-        return known[node.id]
+    def dependents(symbol: int) -> list[list[int]]:
+        if symbol in starts and index.node(symbol).is_module:
+            return _dependents(index, usage, index.node(symbol))
+        if (key := str(symbol)) not in known:
+            node = index.node(symbol)
+            # Importing a file does not run what it registers, and a link does not run its route.
+            is_end = node.is_route or (node.is_module and not is_jinja(node.path))
+            known[key] = [[], []] if is_end else _dependents(index, usage, node)
+        return known[key]
 
-    levels = walk(index, seeds, dependents, forwards=False, last_kind=EdgeKind.CALLS_ARGUMENT)
-    reached = [node.id for node in seeds] + [step.reached for level in levels for step in level]
-    return [entries[symbol] for symbol in dict.fromkeys(reached) if symbol in entries]
+    queue = list(dict.fromkeys(node.id for node in seeds))
+    reached, queued = dict.fromkeys(queue), set(queue)
+    for symbol in queue:
+        every, followed = dependents(symbol)
+        reached |= dict.fromkeys(every)
+        queue += [each for each in followed if each not in queued]
+        queued.update(followed)
+    if len(known) > known_before * 1.1 + _WORTH_STORING:
+        index.store_derived(_DEPENDENTS, known)
+    return [entries[symbol] for symbol in reached if symbol in entries]
+
+
+def _dependents(index: Index, usage: Usage, node: Node) -> list[list[int]]:
+    """Return the ids of a symbol's dependents, and of those from which a walk goes on."""
+    # Of several links on one line, the first counts, as in `traversal.walk`.
+    kinds: dict[tuple[int, str, int, int], int] = {}
+    for link in usage.dependents(index, node):
+        kinds.setdefault((link.source, link.path, link.line, link.target), link.kind)
+    followed = (key for key, kind in kinds.items() if kind != EdgeKind.CALLS_ARGUMENT)
+    return [list(dict.fromkeys(key[0] for key in keys)) for keys in (kinds, followed)]
 
 
 def _order(entry: EntryPoint) -> tuple[object, ...]:

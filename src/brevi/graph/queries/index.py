@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, starmap
 from posixpath import dirname
-from typing import Final, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar, cast
 
 from brevi.graph.answers import EntryPoint, Symbol
 from brevi.graph.edges import EdgeKind
@@ -16,6 +16,9 @@ from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.texts import Texts
 from brevi.graph.uses import FileUses, UseRow
+
+if TYPE_CHECKING:
+    from brevi.graph.queries.account import Account
 
 T = TypeVar("T")
 
@@ -116,9 +119,10 @@ class Decoded:
         self.constructors: dict[int, list[Node]] = {}
         self.links: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
         """By the condition that selects them."""
-        self.dependents: dict[int, list[Link]] = {}
-        """Each symbol's dependents outside tests."""
         self.entry_points: dict[int, EntryPoint] | None = None
+        self.derived: dict[str, object] = {}
+        self.accounts: dict[tuple[Node, ...], tuple[object, Account]] = {}
+        """The last few accounts, each with the state of the texts that it was made from."""
         self.uses: dict[str, FileUses] = {}
         self.uses_by_target: dict[str, dict[int, list[UseRow]]] = {}
 
@@ -232,13 +236,20 @@ class Index:
         """Return a value that rests on the graph alone. It is stored as JSON until that changes."""
         import json
 
-        query = "SELECT json FROM derived WHERE name = ?"
-        if row := self.connection.execute(query, (name,)).fetchone():
-            return cast("T", json.loads(row[0]))
-        value = compute()
+        if name not in self.decoded.derived:
+            query = "SELECT json FROM derived WHERE name = ?"
+            if row := self.connection.execute(query, (name,)).fetchone():
+                self.decoded.derived[name] = json.loads(row[0])
+            else:
+                self.store_derived(name, compute())
+        return cast("T", self.decoded.derived[name])
+
+    def store_derived(self, name: str, value: object) -> None:
+        import json
+
+        self.decoded.derived[name] = value
         if self._store:
             self._store(name, json.dumps(value))
-        return value
 
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Container, Iterator
+from functools import cached_property
 from itertools import accumulate
 from typing import Final, NamedTuple, TypeAlias
 
@@ -196,8 +197,12 @@ class References:
         return at + 1, word[0] if word else name
 
     def is_broken(self, path: str, line: int) -> bool:
-        query = "SELECT 1 FROM problems JOIN files ON id = file WHERE path = ? AND line = ?"
-        return self._index.connection.execute(query, (path, line)).fetchone() is not None
+        return (path, line) in self._broken_lines
+
+    @cached_property
+    def _broken_lines(self) -> set[tuple[str, int]]:
+        query = "SELECT path, line FROM problems JOIN files ON id = file"
+        return set(self._index.connection.execute(query))
 
     def _line(self, path: str, number: int) -> str:
         lines = self._index.lines(path)

@@ -48,8 +48,10 @@ def likely_callers(index: Index, nodes: Iterable[Node]) -> set[Site]:
 
 def _is_bare(index: Index, site: Site) -> bool:
     """Whether the line has the call's name without a receiver, or does not have it at all."""
-    line, name = index.line(site.path, site.line), re.escape(site.name)
-    return site.name not in line or bool(re.search(rf"(?<![\w.])(?<!->){name}(?!\w)", line))
+    line, name = index.line(site.path, site.line), site.name
+    if line.count(name) == line.count(f".{name}"):
+        return name not in line
+    return bool(re.search(rf"(?<![\w.])(?<!->){re.escape(name)}(?!\w)", line))
 
 
 def possible_callees(index: Index, nodes: Iterable[Node]) -> set[Site]:
@@ -93,7 +95,7 @@ def unread_callers(index: Index, nodes: Iterable[Node]) -> set[str]:
     if not words:
         return set()
     lost = {path for path in _lost(index) if not path.endswith("/")}
-    found = {path for path, _, _ in search(index.texts, words, lost)}
+    found = {path for path, _, _ in search(index.texts, words, lost)} if lost else set()
     for path, line, _ in problems(index):
         near = slice(max(line - 1 - _NEAR_LINES, 0), line + _NEAR_LINES if line else None)
         if not words.isdisjoint(re.findall(r"[\w$]+", "\n".join(index.lines(path)[near]))):

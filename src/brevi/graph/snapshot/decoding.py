@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import codecs
+from io import BytesIO
+from itertools import islice
 from typing import Final
 
 # UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
@@ -73,7 +75,8 @@ def _declared_encoding(path: str, data: bytes) -> str | None:
     from tokenize import detect_encoding
 
     # `detect_encoding` refuses lines that are not UTF-8, though Python itself runs them.
-    lines = (line.decode("utf-8", "replace").encode() for line in data.splitlines(keepends=True))
+    head = b"".join(islice(BytesIO(data), 2))
+    lines = (line.decode("utf-8", "replace").encode() for line in head.splitlines(keepends=True))
     try:
         encoding = detect_encoding(lines.__next__)[0]
         data.decode(encoding).encode()

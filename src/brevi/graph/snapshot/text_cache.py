@@ -16,15 +16,15 @@ _MOST_BYTES: Final = 128 * 1024 * 1024
 
 
 class TextCache(Texts):
-    """A monitor of its own watches each kept file. Call `refresh` before each question."""
+    """A monitor of its own watches each file that was read. Call `refresh` before each question."""
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self._monitor = best_monitor(root)
         self._kept: dict[str, bytes] = {}
         self._inodes: dict[str, int] = {}
-        self._size = 0
-        self._is_list_current = True
+        self._size = self._changes = 0
+        self._is_list_current = self._is_checked = True
 
     def close(self) -> None:
         self._monitor.close()
@@ -34,9 +34,14 @@ class TextCache(Texts):
         self._files, self._is_list_current = None, False
 
     def refresh(self) -> None:
+        self._is_checked = False
         # Without git, the list includes installed packages, which the workspace does not watch.
         if self._files and not self._files.is_from_git:
             self.forget_list()
+
+    def version(self) -> object:
+        self._forget_changed()
+        return self._changes, self.files()
 
     def holding(self, needles: list[bytes], paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         self._forget_changed()
@@ -51,23 +56,27 @@ class TextCache(Texts):
                     break
 
     def _forget_changed(self) -> None:
-        changed = self._monitor.changed()
+        if self._is_checked:
+            return
+        changed, self._is_checked = self._monitor.changed(), True
         if not self._is_list_current:
             # A file's monitor is not told when a folder above it is replaced.
             changed |= {p for p, inode in self._inodes.items() if self._status(p)[0] != inode}
             self._is_list_current = True
-        for path in changed & self._kept.keys():
+        for path in changed & self._inodes.keys():
             self._monitor.unwatch(path)
-            self._size -= len(self._kept.pop(path))
+            self._size -= len(self._kept.pop(path, b""))
+            self._changes += 1
             del self._inodes[path]
 
     def _keep(self, path: str) -> bytes | None:
-        inode, size = self._status(path)
-        if not inode or size > MAX_FILE_BYTES or self._size + size > _MOST_BYTES:
+        if path in self._inodes:
             return None
         self._monitor.watch(path)
+        self._inodes[path], size = self._status(path)
+        if not self._inodes[path] or size > MAX_FILE_BYTES or self._size + size > _MOST_BYTES:
+            return None
         data = self._kept[path] = self._text_with(path, [b""]).encode()
-        self._inodes[path] = inode
         self._size += len(data)
         return data
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from brevi.graph.snapshot.decoding import SAMPLE_BYTES, is_binary, normalise, wide_encoding
 from brevi.graph.snapshot.listing import Listing, list_project
 from brevi.graph.snapshot.reading import open_cautiously
 from brevi.graph.snapshot.scan import linked_folders
 
-_CHUNK_BYTES: Final = 1 << 20
+_CHUNK_BYTES: Final = 1 << 16
 _HEADER_BYTES: Final = 16
 
 
@@ -50,28 +51,38 @@ class Texts:
             if text := self._text_with(path, needles):
                 yield path, text
 
+    def version(self) -> object:
+        """Return a value that is equal to an earlier one only if no text has changed since."""
+        return self
+
     def _text_with(self, path: str, needles: list[bytes]) -> str:
+        location = f"{self._root}/{path}"
         try:
-            with open(f"{self._root}/{path}", "rb", buffering=0, opener=open_cautiously) as file:
-                if not stat.S_ISREG(os.lstat(file.name).st_mode) or not _may_hold(file, needles):
+            if not stat.S_ISREG(os.lstat(location).st_mode):
+                return ""
+            # A file object would take longer to make than most files take to read.
+            file = open_cautiously(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+            try:
+                if not _may_hold(file, needles):
                     return ""
-                file.seek(0)
-                return (normalise(path, file.readall()) or b"").decode()
+                os.lseek(file, 0, os.SEEK_SET)
+                return (normalise(path, FileIO(file, closefd=False).readall()) or b"").decode()
+            finally:
+                os.close(file)
         except OSError:
             return ""
 
 
-def _may_hold(file: BinaryIO, needles: list[bytes]) -> bool:
-    chunk = file.read(SAMPLE_BYTES)
-    if b"\0" in chunk or chunk[:1] >= b"\xfe":
+def _may_hold(file: int, needles: list[bytes]) -> bool:
+    chunk = os.read(file, _CHUNK_BYTES)
+    if chunk.find(0, 0, SAMPLE_BYTES) >= 0 or chunk[:1] >= b"\xfe":
         if wide_encoding(chunk):
             return True
         # A picture of one colour has few control characters, but its header has a zero.
-        if is_binary(chunk) or b"\0" in chunk[:_HEADER_BYTES]:
+        if 0 in chunk[:_HEADER_BYTES] or is_binary(chunk):
             return False
-    overlap = max(map(len, needles))
-    while not any(needle in chunk for needle in needles):
-        if not (more := file.read(_CHUNK_BYTES)):
+    while not any(map(chunk.__contains__, needles)):
+        if not (more := os.read(file, _CHUNK_BYTES)):
             return False
-        chunk = chunk[-overlap:] + more
+        chunk = chunk[-max(map(len, needles)) :] + more
     return True

@@ -92,6 +92,10 @@ class Database:
         (nonce,) = self.connection.execute("SELECT nonce FROM revision").fetchone()
         return bytes(nonce)
 
+    def keep_locks(self) -> None:
+        """Spare each later statement its system calls. Workers cannot read the file after this."""
+        self.connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Publish all of the block's writes, or none. A new index gets its tables here."""

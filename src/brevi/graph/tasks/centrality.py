@@ -9,9 +9,11 @@ every platform.
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
+from itertools import accumulate
 from math import isqrt
+from operator import add, mul, sub
 from typing import Final, TypeAlias
 
 from brevi.graph.conventions.naming import naming_of
@@ -21,7 +23,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Index, Node
 
 Uses: TypeAlias = dict[int, dict[int, int]]
-"""For each symbol, the weight of its edge to each of the others."""
+"""For each symbol, the weight of the edge that brings it rank from each of the others."""
 
 _UNIT: Final = 1 << 20
 _ROUNDS: Final = 12
@@ -50,30 +52,32 @@ def is_auxiliary(path: str) -> bool:
 
 
 def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
-    """Score each of `nodes`, which are all the symbols of the index."""
-    auxiliary = _unranked_files(nodes)
+    """Score each of `nodes`, which include every symbol outside the `unranked_files`."""
+    auxiliary = unranked_files(index)
     own = {key: node for key, node in nodes.items() if node.path not in auxiliary}
     uses: Uses = defaultdict(dict)
     users: Uses = defaultdict(dict)
     outside_users: dict[int, set[int]] = defaultdict(set)
-    query = "SELECT DISTINCT source, target, kind FROM edges WHERE source != target"
+    file_of = dict(index.connection.execute("SELECT id, file FROM symbols"))
+    query = "SELECT source, target, kind FROM edges WHERE source != target"
+    enters, imports = EdgeKind.ENTERS, EdgeKind.IMPORTS
     for source, target, kind in index.connection.execute(query):
-        if target not in own or kind == EdgeKind.ENTERS:
+        if target not in own or kind == enters:
             continue
         if source not in own:
-            if kind != EdgeKind.IMPORTS:
-                outside_users[target].add(nodes[source].file)
+            if kind != imports:
+                outside_users[target].add(file_of[source])
             continue
         weight = _WEIGHTS.get(kind, _USUAL_WEIGHT)
         weight *= 1 if own[source].file == own[target].file else 3
-        uses[source][target] = max(weight, uses[source].get(target, 0))
-        if kind != EdgeKind.IMPORTS:
-            users[target][source] = _USUAL_WEIGHT
+        users[target][source] = max(weight, users[target].get(source, 0))
+        if kind != imports:
+            uses[source][target] = _USUAL_WEIGHT
 
     # Tests and examples are not ranked, but the symbols that they use get a head start.
     start = {key: _UNIT * (1 + len(outside_users.get(key, ()))) for key in own}
-    used = _page_rank(uses, start)
-    using = _page_rank(users, dict.fromkeys(own, _UNIT))
+    used = _page_rank(users, start)
+    using = _page_rank(uses, dict.fromkeys(own, _UNIT))
     scores = {
         key: isqrt(used[key] * using[key]) * _kind_weight(node, nodes) for key, node in own.items()
     }
@@ -87,10 +91,18 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     return {key: scores.get(key, 0) for key in nodes}
 
 
-def _unranked_files(nodes: Mapping[int, Node]) -> set[str]:
+def file_sizes(index: Index) -> dict[str, int]:
+    """Return how many symbols each file has besides its module, in order of path."""
+    query = """
+        SELECT path, (SELECT count(*) FROM symbols WHERE file = files.id) FROM files ORDER BY path
+    """
+    return {path: count - 1 for path, count in index.connection.execute(query) if count}
+
+
+def unranked_files(index: Index) -> set[str]:
     """Return the files to leave unranked. A project of only scripts or tests ranks those."""
-    paths = {node.path for node in nodes.values()}
-    sizes = Counter(node.path for node in nodes.values() if not node.is_module)
+    sizes = file_sizes(index)
+    paths = sizes.keys()
     tests, auxiliary = set(filter(is_test_code, paths)), set(filter(is_auxiliary, paths))
     core, wider = (sum(sizes[path] for path in paths - out) for out in (auxiliary, tests))
     if not wider:
@@ -98,18 +110,24 @@ def _unranked_files(nodes: Mapping[int, Node]) -> set[str]:
     return auxiliary if core * _LEAST_CORE >= wider else tests
 
 
-def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
+def _page_rank(incoming: Uses, start: dict[int, int]) -> dict[int, int]:
+    """The edges are laid out in one list, by target, so that a round has no loop over them."""
+    numbers = {key: number for number, key in enumerate(start)}
+    groups = [incoming.get(key, {}) for key in start]
+    sources = [numbers[source] for group in groups for source in group]
+    weights = [weight for group in groups for weight in group.values()]
+    bounds = list(accumulate(map(len, groups), initial=0))
     # The extra weight acts as an edge to nowhere, so one edge does not pass on all of a rank.
-    totals = {key: 100 * (sum(targets.values()) + _USUAL_WEIGHT) for key, targets in edges.items()}
-    rank = start
+    totals = [100 * _USUAL_WEIGHT] * len(start)
+    for source, weight in zip(sources, weights, strict=True):
+        totals[source] += 100 * weight
+    ranks = list(start.values())
     for _ in range(_ROUNDS):
-        following = dict(start)
-        for source, targets in edges.items():
-            share = rank[source] * _DAMPING_PERCENT // totals[source]
-            for target, weight in targets.items():
-                following[target] += share * weight
-        rank = following
-    return rank
+        shares = [r * _DAMPING_PERCENT // total for r, total in zip(ranks, totals, strict=True)]
+        sums = list(accumulate(map(mul, map(shares.__getitem__, sources), weights), initial=0))
+        at_bounds = list(map(sums.__getitem__, bounds))
+        ranks = list(map(add, start.values(), map(sub, at_bounds[1:], at_bounds)))
+    return dict(zip(start, ranks, strict=True))
 
 
 def _kind_weight(node: Node, nodes: Mapping[int, Node]) -> int:

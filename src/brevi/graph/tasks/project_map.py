@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Final, NamedTuple
 
 from brevi.cost import cost_of_code
@@ -14,7 +14,7 @@ from brevi.graph.answers import EntryPoint, Symbol
 from brevi.graph.queries.entry_points import entry_points
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.render import counted
-from brevi.graph.tasks.centrality import centrality
+from brevi.graph.tasks.centrality import centrality, file_sizes, unranked_files
 
 _SIGNATURE_WIDTH: Final = 100
 _CROWDING: Final = 8
@@ -60,8 +60,8 @@ def project_map(index: Index, budget: int | None) -> Map:
     spent += sum(map(cost_of_code, _entry_point_lines(lead)))
     files: dict[str, list[tuple[Node, MapEntry]]] = {}
     depths: dict[int, int] = {}
-    for symbol in order:
-        for step in _with_enclosing(index, index.node(symbol), depths):
+    for node in chain(map(index.node, order), _unranked(index)):
+        for step in _with_enclosing(index, node, depths):
             depth = depths.get(step.parent or 0, -1) + 1
             entry = MapEntry(step.symbol(), depth, len(depths) + 1)
             spent += cost_of_code(_entry_line(entry))
@@ -101,8 +101,9 @@ def _lead(entries: list[EntryPoint], budget: int | None) -> Map:
     def cost(count: int) -> int:
         return sum(map(cost_of_code, _entry_point_lines(with_first(count))))
 
-    counts = range(1, len(entries) + 1)
-    return with_first(len(entries) if budget is None else bisect_right(counts, budget, key=cost))
+    if budget is None:
+        return with_first(len(entries))
+    return with_first(bisect_right(range(1, len(entries) + 1), budget, key=cost))
 
 
 def _entry_point_lines(answer: Map) -> Iterator[str]:
@@ -114,10 +115,18 @@ def _entry_point_lines(answer: Map) -> Iterator[str]:
 
 
 def _ranking(index: Index) -> tuple[list[int], dict[str, int]]:
-    """Return the ids of the symbols that a map can list, the best first, and each file's count."""
-    nodes = {node.id: node for node in index.nodes("1")}
-    ranked = _in_order(nodes, centrality(index, nodes))
-    return [node.id for node in ranked], Counter(node.path for node in ranked)
+    """Return the ids of the ranked symbols, the best first, and how many each file has to list."""
+    sizes, unranked = Counter(file_sizes(index)), unranked_files(index)
+    own = (index.nodes("path = ?", path) for path in sizes if path not in unranked)
+    nodes = {node.id: node for node in chain.from_iterable(own)}
+    routes = Counter(node.path for node in index.nodes("symbols.id IN (SELECT id FROM routes)"))
+    return [node.id for node in _in_order(nodes, centrality(index, nodes))], sizes - routes
+
+
+def _unranked(index: Index) -> Iterator[Node]:
+    """Yield the symbols of tests and examples, which only a large budget has room for."""
+    for path in sorted(unranked_files(index)):
+        yield from index.nodes("path = ? AND parent IS NOT NULL AND kind != 'route'", path)
 
 
 def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node]:
@@ -139,11 +148,11 @@ def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node
 
 def _with_enclosing(index: Index, node: Node, listed: Mapping[int, int]) -> list[Node]:
     """Return the symbol and those around it that are not yet listed, the outermost first."""
-    chain = []
+    found = []
     while node.parent is not None and node.id not in listed:
-        chain.append(node)
+        found.append(node)
         node = index.node(node.parent)
-    return chain[::-1]
+    return found[::-1]
 
 
 def _assembled(

@@ -16,6 +16,7 @@ from itertools import groupby
 from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph.answers import Edit, RenameError
+from brevi.graph.edges import FLOWS
 from brevi.graph.queries.account import Occurrence
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
@@ -70,9 +71,13 @@ class _Check:
         self._lines: dict[str, set[int]] = defaultdict(set)
         for path, line, _ in self._uses | self._planned:
             self._lines[path].add(line)
-        parsed = filter(index.language, index.snapshot.files)
+        query = "SELECT path FROM files WHERE language NOT NULL ORDER BY path"
+        parsed = [path for (path,) in index.connection.execute(query)]
+        self._needs_flow = False
+        """Whether flow binds a place that is compared, or may bind one that has the new name."""
         for path, _, matches in search(index.texts, {group.old, group.new}, parsed):
             self._lines[path].update(match.line for match in matches)
+            self._needs_flow |= any(match.word == group.new for match in matches)
         self._before = self._meanings(index, references, [])
 
     def after(self, edits: list[Edit]) -> tuple[dict[Place, str], list[Occurrence]]:
@@ -80,7 +85,11 @@ class _Check:
         index, before, name = self._index, self._before, self._group.new
         contents = {path: new for path, (_, new) in apply(index.snapshot.root, edits).items()}
         with closing(Preview(index.snapshot.root, index.connection, contents)) as preview:
-            preview.resolve({*contents, *self._lines})
+            if self._needs_flow:
+                preview.resolve(self._lines)
+            else:
+                parsed = filter(index.language, self._lines)
+                preview.resolve_sites({path: self._sites(preview, path) for path in parsed})
             edited = Index(preview.connection, index.snapshot, contents)
             after = self._meanings(edited, References(edited), edits)
         broken = after.broken_lines - before.broken_lines
@@ -104,6 +113,10 @@ class _Check:
                 )
         return problems, stranded
 
+    def _sites(self, preview: Preview, path: str) -> list[int]:
+        sites, lines = preview.resolver.project.load(path).sites, self._lines[path]
+        return [number for number, site in enumerate(sites) if site.line in lines]
+
     def _meanings(self, index: Index, references: References, edits: list[Edit]) -> _Meanings:
         """Read the uses of both names, and all those of the group, in an index that has `edits`."""
         original, old, new = _Origins(edits).of, self._group.old, self._group.new
@@ -115,6 +128,7 @@ class _Check:
                 is_written = use.role != Role.IMPLICIT and (old in use.name or new in use.name)
                 # A preview links no routes, so a link such as `hat_path` would seem to be lost.
                 if (is_written or place in self._uses) and not node.is_route:
+                    self._needs_flow |= use.evidence in FLOWS
                     declared = original(node.path, *references.declared_at(node))
                     found.targets.setdefault(place, {})[declared] = node
         return found
