@@ -142,7 +142,7 @@ class Workspace:
                     database.connection,
                     self._snapshot,
                     texts=self._texts,
-                    store=database.store_derived,
+                    store=database.store,
                     decoded=self._decoded,
                 )
                 answer = question(index, database.path, work)

@@ -10,6 +10,7 @@ FIXTURES: Final = "client admin_* async_client rf async_rf db *_db settings djan
 SETTINGS: Final = "settings/*.py local_settings.py"
 SETTINGS_MARK: Final = r"^(INSTALLED_APPS|MIDDLEWARE|ROOT_URLCONF|DATABASES)\b"
 
+APPS_MARK: Final = "INSTALLED_APPS"
 NAMING_APPS: Final = f"{SETTINGS} urls.py apps.py"
 """A package that one of these names is an application, of which Django loads only some files."""
 

@@ -35,6 +35,7 @@ class Import(NamedTuple):
     """Whether `module` may be no module, as `b` may be in Python's `from a import b`."""
     is_standard: bool = False
     """Whether the module comes with the language."""
+    is_indented: bool = False
 
 
 def imports_in(path: str, text: str) -> list[Import]:
@@ -54,7 +55,7 @@ def _python(text: str) -> Iterator[Import]:
     def module(found: re.Match[str], path: str, binding: str, *, member: bool = False) -> Import:
         is_standard = path.partition("/")[0] in sys.stdlib_module_names
         name = re.sub(r"(?<=\w)/", ".", path).replace("../", ".").replace("/", "")
-        return Import(*found.span(), name, path, binding, member, is_standard)
+        return Import(*found.span(), name, path, binding, member, is_standard, found[0][0] == " ")
 
     for found in _PYTHON.finditer(text):
         dots, package, listed, by_call = found.groups()

@@ -10,7 +10,6 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from brevi.graph.conventions.globs import matches
 from brevi.graph.languages import language_of
 
 
@@ -32,7 +31,7 @@ class Loading(NamedTuple):
     build: str = ""
     """The source files that say how the others are built."""
     unparsed: str = ""
-    """Files that can call this language, in a language that Brevi does not parse."""
+    """The extensions, as `*.x`, of unparsed languages that can call this one."""
     implicit: str = ""
     """The names of methods that run on an instance with no written call."""
     protocol: str = ""
@@ -73,6 +72,8 @@ class Loading(NamedTuple):
     """The signature of a member that is used without its class."""
     main_mark: str = ""
     """The start of a block that runs only when the file is started as a program."""
+    directive_mark: str = ""
+    """A comment that a program may read, besides those that `DIRECTIVE` matches."""
     inert_line_mark: str = ""
     """A line that names things and runs nothing."""
 
@@ -81,6 +82,12 @@ class Loading(NamedTuple):
         """Whether a file can reach another only by an import that names it."""
         return self.needs_import and not self.is_packaged
 
+
+DIRECTIVE: Final = (
+    r"@(?!(param|returns?|throws|see|link|code|since|author)\b)\w|```|>>>|coding[:=]|webpack"
+    r"|^[ \t]*(//+|#|/?\*+)[ \t]*([a-z][\w-]*: ?\S|[!+]|<reference|-\*-|#__)"
+)
+"""A comment that a compiler or a runner may read: an annotation, `go:embed`, an example."""
 
 TEST_LIBRARIES: Final = "*[tT]est* *[pP]laywright* *[sS]elenium* puppeteer* capybara* *restassured*"
 """A file that imports one of these is a helper of tests, wherever it is."""
@@ -140,7 +147,9 @@ MEMBER_ACCESS: Final = r"\s*\??\.(?!__dict__)"
 
 PROSE: Final = "*.md *.rst *.adoc LICENSE* COPYING* NOTICE* AUTHORS* CHANGELOG* README*"
 
-NAMES_NO_CODE: Final = f"{PROSE} *.lock *-lock.* *.map *.svg *.po *.snap package.json tsconfig*"
+NAMES_NO_CODE: Final = (
+    f"{PROSE} docs/*.txt *.lock *-lock.* *.map *.svg *.po *.mo *.css *.snap package.json tsconfig*"
+)
 """The data files whose paths and names load nothing."""
 
 NOT_SETTINGS: Final = (
@@ -261,7 +270,7 @@ _LOADING: Final = {
         r"|test(mod|file)|Doc\w+Suite|send_task|Loader\(\)\.discover)\("
         r"|[=.(] ?import_module\b(?!\()|\b(import_module|__import__) as "
         r"|^[ \t]*(from|import) (airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
-        r"|alembic|connexion|trytond|zope|mako|papermill|nbclient|nbconvert)\b"
+        r"|connexion|trytond|zope|mako|papermill|nbclient|nbconvert)\b"
         r"""|\bsys\.path\.\w+\(.{0,200}["'/]\.\w""",
         importer_mark=r"""\b(import_module|__import__)\((?!\s*["']\w[\w.]*["']\s*\))"""
         r"|\b(\w*entry_?points|resolve_name|import_string|import_from_string|from_object"
@@ -336,6 +345,7 @@ _LOADING: Final = {
         client_mark=r"\bhttp\.(Get|Post\w*|Head|DefaultClient|Client)\b|\.Dial\w*\(",
         registered_mark=r"^func init\(\)",
         numbered_mark=r"\biota\b",
+        directive_mark=r"(?i)output:|^//(export|line) ",
         inert_line_mark=r"package \w+$",
     ),
     "java": _JVM,
@@ -361,6 +371,7 @@ _LOADING: Final = {
     "rust": Loading(
         is_native=True,
         build="build.rs",
+        directive_mark=r"^[ \t]*/(//|\*\*)",  # A macro gets these, and may make a help text of them.
         implicit="drop fmt eq cmp partial_cmp hash clone default deref* from next index*",
         inert="std std/* core/* alloc/* crate crate/* self/* super super/* serde serde/* serde_json"
         " serde_json/* anyhow/* tempfile tempfile/* pretty_assertions/* proptest/* rstest/* insta/*"
@@ -399,6 +410,7 @@ _LOADING: Final = {
     ),
     "php": Loading(
         unparsed="*.inc *.module *.install *.profile *.engine *.theme *.twig",
+        directive_mark="@",
         implicit="__* count current getIterator jsonSerialize key next offset* rewind valid",
         inert="PHPUnit/* Mockery Mockery/* Prophecy/* Psr/* Faker/*",
         loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|->newInstance\w*\(|\bunserialize\("
@@ -429,15 +441,21 @@ _LOADING: Final = {
 IMPORTING_FILES: Final = frozenset(name for name, row in _LOADING.items() if row.imports_files)
 """The languages in which an import shows every way from one file into another."""
 
+_CALLED_BY_EXTENSION: Final = {
+    glob[2:]: frozenset(name for name, other in _LOADING.items() if glob in other.unparsed.split())
+    for row in _LOADING.values()
+    for glob in row.unparsed.split()
+}
+
 
 @lru_cache(maxsize=1 << 16)
 def loading_of(path: str) -> Loading:
     return _LOADING.get(language_of(path) or "", Loading())
 
 
-def languages_called_by(path: str) -> set[str]:
+def languages_called_by(path: str) -> frozenset[str]:
     """Return the languages that a file can call, if Brevi does not parse the file's own."""
-    return {name for name, row in _LOADING.items() if matches(row.unparsed, path)}
+    return _CALLED_BY_EXTENSION.get(path.rpartition(".")[2], frozenset())
 
 
 def has_packages(path: str) -> bool:

@@ -63,7 +63,8 @@ _TESTING: Final = {
         support="conftest.py",
         shared="conftest.py sitecustomize.py",
         tests="test*",
-        hooks="setUp* tearDown* asyncSetUp asyncTearDown setup teardown setup_* teardown_*"
+        hooks="setUp* tearDown* asyncSetUp asyncTearDown setup teardown teardown_*"
+        " setup_module setup_class setup_method setup_function setup_package"
         " pytest_* pytestmark load_tests",
         hook_mark=r"\bautouse\s*=\s*(?!\s|False)",
         class_mark=r"^class Test|\(.*Test",

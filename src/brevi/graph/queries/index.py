@@ -140,7 +140,7 @@ class Index:
         snapshot: Snapshot,
         unsaved: Mapping[str, bytes] | None = None,
         texts: Texts | None = None,
-        store: Callable[[str, str], None] | None = None,
+        store: Callable[[str, Mapping[str, str | bytes]], None] | None = None,
         decoded: Decoded | None = None,
     ) -> None:
         """`unsaved` has the contents that were indexed in place of those on disk."""
@@ -249,7 +249,16 @@ class Index:
 
         self.decoded.derived[name] = value
         if self._store:
-            self._store(name, json.dumps(value))
+            self._store("derived", {name: json.dumps(value)})
+
+    def cached(self, name: str) -> bytes | None:
+        """Return what an earlier question stored, perhaps before a sync."""
+        query = "SELECT encoded FROM cached WHERE name = ?"
+        return next((data for (data,) in self.connection.execute(query, (name,))), None)
+
+    def store_cached(self, rows: Mapping[str, bytes]) -> None:
+        if self._store and rows:
+            self._store("cached", rows)
 
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])

@@ -56,12 +56,14 @@ class References:
         self._ends: dict[tuple[str, int], list[int]] = {}
         """For a line outside ASCII, the byte at which each character ends."""
 
-    def to(self, targets: Collection[int]) -> list[Use]:
+    def to(self, targets: Collection[int], skipped: Container[str] = ()) -> list[Use]:
         """Return the uses of any of these symbols, in order of position."""
-        rows = (each for target in targets for each in self.rows_to(target))
+        rows = (each for target in targets for each in self.rows_to(target, skipped))
         return sorted({self._use(path, *row) for path, row in rows})
 
-    def rows_to(self, target: int, *, tests: bool = True) -> list[tuple[str, uses.UseRow]]:
+    def rows_to(
+        self, target: int, skipped: Container[str] = (), *, tests: bool = True
+    ) -> list[tuple[str, uses.UseRow]]:
         """Return a symbol's uses as they are stored, each with its path. This reads no source."""
         query = f"""
             SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
@@ -70,7 +72,9 @@ class References:
             WHERE target = ?1 AND (+kind = {EdgeKind.OVERRIDES:d} OR +{ROUTE_EDGES}) ORDER BY 1
         """
         rows = self._index.connection.execute(query, (target,))
-        paths = [path for (path,) in rows if tests or not is_test_code(path)]
+        paths = [
+            path for (path,) in rows if path not in skipped and (tests or not is_test_code(path))
+        ]
         self._index.users.update(paths)
         return [(path, row) for path in paths for row in self._by_target(path).get(target, ())]
 

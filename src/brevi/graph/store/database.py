@@ -11,7 +11,7 @@ import os
 import sqlite3
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
@@ -118,12 +118,16 @@ class Database:
                 for statement in schema.INDEXES:
                     execute(statement)
 
-    def store_derived(self, name: str, json: str) -> None:
-        """The revision stays, since no answer changes. A failure only costs the next question."""
-        with suppress(OSError, sqlite3.OperationalError):
+    def store(self, table: str, rows: Mapping[str, str | bytes]) -> None:
+        """Keep a question's working data in `derived` or `cached`.
+
+        The revision stays, since no answer changes. A failure only costs the next question time.
+        """
+        with suppress(OSError, sqlite3.OperationalError), self.connection:
             self._receipt.withdraw()
             self.connection.execute("PRAGMA synchronous = NORMAL")
-            self.connection.execute("REPLACE INTO derived VALUES (?, ?)", (name, json))
+            self.connection.execute("BEGIN IMMEDIATE")
+            self.connection.executemany(f"REPLACE INTO {table} VALUES (?, ?)", rows.items())
 
     def _connect(self) -> sqlite3.Connection:
         # Deep in a recursion, the resolver reads facts from another thread while this one waits.

@@ -120,6 +120,8 @@ TABLES: Final = (
     """,
     # What a question has worked out from the whole graph. A sync with work to do empties it.
     "CREATE TABLE derived (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+    # Working data that outlasts a sync. Its reader knows which parts are out of date.
+    "CREATE TABLE cached (name TEXT PRIMARY KEY, encoded BLOB NOT NULL)",
 )
 
 ROUTE_EDGES: Final = f"kind IN ({EdgeKind.HANDLES:d}, {EdgeKind.REQUESTS:d})"

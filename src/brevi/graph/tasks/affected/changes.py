@@ -15,7 +15,7 @@ from brevi.graph.languages import extract
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.project import CODE, DATA, Project
 from brevi.graph.tasks.affected.registration import is_decorated
-from brevi.graph.tasks.affected.source import Source
+from brevi.graph.tasks.comments import code_lines
 
 _MOST_SYMBOLS_ON_A_LINE: Final = 20
 _LITERAL: Final = re.compile(r"""\b(?:\d[\w.]*|[tT]rue|[fF]alse)\b|"[^"\n{]*"|'[^'\n{]*'""")
@@ -38,14 +38,15 @@ def edit_of(project: Project, path: str, earlier: bytes | None) -> Edit | None:
         return None
     if facts.problems:
         return None
-    nodes = project.in_file[path]
+    nodes = project.in_file(path)
     declarations = [each for each in facts.declarations if each.id]
-    lines = earlier.decode(errors="replace").split("\n")
+    text = earlier.decode(errors="replace")
+    lines = text.split("\n")
     crowds = (Counter(symbol.line for symbol in each) for each in (nodes, declarations))
     if any(max(crowd.values()) > _MOST_SYMBOLS_ON_A_LINE for crowd in crowds):
         return None
-    before, old_order = _texts(declarations, lines, Source(path, lines))
-    now, new_order = _texts(nodes, project.index.lines(path), project.source(path))
+    before, old_order = _texts(declarations, code_lines(text, path))
+    now, new_order = _texts(nodes, code_lines(project.text(path), path))
     changed = [node for node in nodes if node.id in now and now[node.id] != before.get(node.id)]
     deleted = [each for each in declarations if each.id in before and each.id not in now]
     old_symbols = {each.id: each for each in declarations}
@@ -62,7 +63,7 @@ def edit_of(project: Project, path: str, earlier: bytes | None) -> Edit | None:
         is_hook = matches(row.hooks, gone.name) or re.search(row.hook_mark or "(?!)", heading)
         ran_unasked = is_hook or is_decorated(path, heading)
         if owner.kind != Kind.MODULE or ran_unasked or gone.kind not in (Kind.FUNCTION, *DATA):
-            changed.append(project.nodes.get(owner.id, project.modules[path]))
+            changed.append(next((n for n in nodes if n.id == owner.id), project.modules[path]))
     # The order of statements matters, and a move changes no symbol's own text.
     is_reordered = [s for s in old_order if s in now] != [s for s in new_order if s in before]
     if is_reordered or any(node.is_module for node in changed) or not (changed or deleted):
@@ -83,36 +84,36 @@ def _run_on_loading(path: str, symbol: Node | Declaration | None, text: str) -> 
 
 
 def _texts(
-    symbols: Sequence[Node | Declaration], lines: list[str], source: Source
+    symbols: Sequence[Node | Declaration], lines: list[bytes]
 ) -> tuple[dict[int, str], list[int]]:
     """Return each symbol's lines, less those that lie wholly in the symbols that it declares.
 
-    A module's or a class's own remarks and blank lines are left out too. Also return the order of
-    the symbols, with the module once for each line of its own.
+    Also return the order of the symbols, with the module once for each line of its own.
     """
     owners: dict[int, list[Node | Declaration]] = defaultdict(list)
-    for symbol in sorted(symbols, key=lambda s: (s.start_line - s.end_line, s.kind in DATA)):
+    for symbol in sorted(symbols, key=lambda s: (s.start_line - s.end_line, s.kind in DATA, s.id)):
         if symbol.kind == Kind.MODULE:
             continue
         # `self.size = 0` declares a field, but is a statement of its function.
         if symbol.kind in DATA and any(s.kind in CODE for s in owners[symbol.line]):
             continue
         for number in range(symbol.start_line, symbol.end_line + 1):
-            sharers = [s for s in owners[number] if number in (s.line, s.start_line, s.end_line)]
-            owners[number] = [*(s for s in sharers if _shares(s, symbol, number)), symbol]
+            owners[number] = [*(s for s in owners[number] if _shares(s, symbol, number)), symbol]
 
     own: dict[int, list[str]] = defaultdict(list)
     module = next(symbol for symbol in symbols if symbol.kind == Kind.MODULE)
     own[module.id], order = [], []
     for number, line in enumerate(lines, 1):
-        for symbol in owners[number] or [module]:
-            is_container = symbol is module or symbol.kind in Kind.CLASSES
-            if not (is_container and source.is_blank(number)):
-                order += [symbol.id] if symbol is module or not own[symbol.id] else []
-                own[symbol.id].append(line)
+        for symbol in (owners[number] or [module]) if line else ():
+            order += [symbol.id] if symbol is module or not own[symbol.id] else []
+            own[symbol.id].append(line.decode(errors="replace"))
     return {symbol: "\n".join(part) for symbol, part in own.items()}, order
 
 
 def _shares(outer: Node | Declaration, inner: Node | Declaration, line: int) -> bool:
-    """A Python class ends with its last method, and has nothing of its own on that line."""
-    return line <= outer.line or outer.kind not in Kind.CLASSES or inner.kind not in CODE
+    """Whether a line of one symbol also belongs to the symbol around it."""
+    if (outer.start_line, outer.end_line) == (inner.start_line, inner.end_line):
+        return True
+    # A Python class ends with its last method, and has nothing of its own on that line.
+    is_last_method = line > outer.line and outer.kind in Kind.CLASSES and inner.kind in CODE
+    return line in (outer.line, outer.start_line, outer.end_line) and not is_last_method

@@ -29,7 +29,7 @@ from brevi.graph.tasks.affected.source import LONG_LINE, WORD
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.templates import Templates
 from brevi.graph.tasks.affected.users import Users
-from brevi.graph.tasks.affected.walk import EDGE, LOADING, NOT_RULED_OUT, Dependent, through
+from brevi.graph.tasks.affected.walk import EDGE, GUESS, LOADING, NOT_RULED_OUT, Dependent, through
 
 EXAMPLES: Final = "examples"
 """The kind of a stand-in for a file's doctests, which have no edges and may use any name in it."""
@@ -41,6 +41,10 @@ class Dependents:
         self._suite = suite
         self._loading = loading
         self.changed: set[int] = set()
+        self.changed_files: set[str] = set()
+        self.deleted: set[int] = set()
+        """The ids of the stand-ins for deleted symbols."""
+        self.bits = {path: 1 << n for n, path in enumerate(sorted(suite.files))}
         self._is_dead_end = cache(self._find_dead_end)
         self._names = Occurrences(project, suite, loading)
         self._templates = Templates(project, suite, loading)
@@ -53,13 +57,38 @@ class Dependents:
         """A flow edge only shortens a chain, since flow merges what all callers pass a function."""
         if node.kind == EXAMPLES or self._is_dead_end(node.path):
             return ()
-        if not (flows := self._project.flows_to.get(node.id)):
+        if node.id in self.deleted:
+            return self._of_deleted(node)
+        if node.is_module or not (flows := self._project.flows_to(node.id)):
             return self._without_flow(node.id)
         others = through(self._without_flow, node.id)
         callers = self._users.along(flows, "may call")
         return others, *(each._replace(guard=others.vertex) for each in callers)
 
-    def of_deleted(self, gone: Node) -> Iterator[Dependent]:
+    def callers(self, node: Node) -> Iterator[Dependent]:
+        if node.id in self.deleted:
+            yield from self._names.anywhere(node.name, node.language)
+            return
+        callers, owner = list(self._users.callers(node)), self._project.owner(node)
+        yield from callers
+        if not is_container(owner) and not self._suite.is_test(node):
+            yield from self._owner(node, owner, is_called=bool(callers))
+
+    def cover(self, module: Node) -> bool:
+        path = module.path
+        if module.kind == EXAMPLES or not loading_of(path).needs_import:
+            return False
+        # A changed file that no source loads may be used in a way that only its names show.
+        if path in self.changed_files and not self._loading.is_loaded_by_source(path):
+            return False
+        self._loading.covered.add(path)
+        return True
+
+    def bit_of(self, node: Node) -> int:
+        bit = self.bits.get(node.path, 0)
+        return bit if bit and (node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)) else 0
+
+    def _of_deleted(self, gone: Node) -> Iterator[Dependent]:
         """A deleted symbol has no edges left, so whatever has its name is affected."""
         yield from self._names.anywhere(gone.name, gone.language)
         yield self._users.of_any_name(gone.path)
@@ -75,7 +104,7 @@ class Dependents:
 
     def _without_flow(self, symbol: int) -> Iterator[Dependent]:
         project = self._project
-        node = project.nodes[symbol]
+        node = project.node(symbol)
         if node.is_route:
             yield from self._requests.dependents(node)
             yield from self._gaps.that_may_run(node, is_used=False)
@@ -89,28 +118,36 @@ class Dependents:
             yield from self._gaps.that_may_run(node, is_used=True)
         else:
             yield from self._of_symbol(node, project.owner(node))
-        if project.source(node.path).has(loading_of(node.path).everywhere_mark):
+        if project.search(node.path, loading_of(node.path).everywhere_mark):
             yield through(self._users.every_test, node.language, "runs with")
-        for path in self._suite.doctests_with(node.name):
-            examples = project.modules[path]._replace(id=~project.modules[path].id, kind=EXAMPLES)
-            yield Dependent(examples, 1, "has examples that may use", NOT_RULED_OUT)
+        yield from self._examples(node.name)
 
     def _of_container(self, node: Node) -> Iterator[Dependent]:
         project, row = self._project, loading_of(node.path)
         yield from self._gaps.that_may_run(node, is_used=False)
         # Where there is no import to follow, follow each symbol inside.
-        for each in () if row.needs_import else project.in_file[node.path]:
+        for each in () if row.needs_import else project.in_file(node.path):
             if node.is_module or node.start_line <= each.line <= node.end_line:
                 yield Dependent(each, each.line, "is declared in", LOADING)
         if not node.is_module:
             return
-        for path, line, relation in self._loading.loaders(node.path):
-            user = project.at(path, line) if relation == "names" else project.modules[path]
-            yield Dependent(user, line, relation, LOADING)
+        for load in self._loading.loaders(node.path):
+            yield Dependent(self._loading.loader(load), load.line, load.relation, LOADING)
         if matches(django.COMMANDS, node.path):
-            yield from self._names.anywhere(module_word(node.path), node.language)
-        for found in project.source(node.path).search(row.declaring_mark):
-            yield from self._names.anywhere(found[found.lastindex or 0], node.language)
+            yield through(
+                self._names.anywhere, module_word(node.path), node.language, distance=GUESS
+            )
+        for hit in project.search(node.path, row.declaring_mark):
+            yield from self._names.anywhere("".join(hit.groups), node.language)
+        # A doctest's own imports are not followed, so any may use a covered file.
+        for each in project.in_file(node.path) if self._suite.doctests else ():
+            yield from self._examples(each.name)
+
+    def _examples(self, name: str) -> Iterator[Dependent]:
+        for path in self._suite.doctests_with(name):
+            module = self._project.modules[path]
+            examples = module._replace(id=~module.id, kind=EXAMPLES)
+            yield Dependent(examples, 1, "has examples that may use", NOT_RULED_OUT)
 
     def _of_test(self, node: Node) -> Iterator[Dependent]:
         project = self._project
@@ -122,11 +159,11 @@ class Dependents:
 
     def _heirs(self, cls: int) -> Iterator[Dependent]:
         """A subclass runs the tests that it inherits."""
-        uses = self._users.along(self._project.links_to.get(cls, ()))
+        uses = self._users.along(self._project.links_to(cls))
         return (each for each in uses if each.relation == "inherits")
 
     def _of_closed_member(self, symbol: int) -> Iterator[Dependent]:
-        node, users = self._project.nodes[symbol], self._users
+        node, users = self._project.node(symbol), self._users
         assignment = self._project.modules[node.path], node.line
         for use in (*users.by_edges(node), *self._names.of_uses(node)):
             if use[:2] != assignment:
@@ -138,7 +175,7 @@ class Dependents:
         project, users = self._project, self._users
         uses = [*users.by_edges(node), *users.by_name(node, owner)]
         known = [use.vertex for use in uses if isinstance(use.vertex, Node)]
-        in_templates = node.id in project.in_templates
+        in_templates = project.is_in_template(node)
         is_called = (
             in_templates or bool(known) or any(map(project.is_used, project.ancestors(node)))
         )
@@ -179,7 +216,7 @@ class Dependents:
             return _is_independent(node, owner)
         if not row.export_mark or "export" in self._project.heading(node):
             return True
-        return self._project.source(node.path).has(row.globals_mark)
+        return bool(self._project.search(node.path, row.globals_mark))
 
     def _decorated_by(self, decorator: Node) -> Iterator[Dependent]:
         """A wrapper runs when what it wraps is called, and not when that is decorated."""
@@ -206,7 +243,7 @@ class Dependents:
             yield Dependent(owner, line, "is made by" if node.is_constructor else "holds", EDGE)
         elif (
             not is_called
-            or any(n.id in project.overrides_outside for n in (node, *project.ancestors(node)))
+            or any(map(project.overrides_outside, (node, *project.ancestors(node))))
             or matches(loading_of(node.path).implicit, node.name)
         ):
             yield Dependent(owner, line, "may implicitly call", LOADING)
@@ -236,7 +273,7 @@ class Dependents:
         if node.kind == Kind.PROPERTY:  # It may be set when anything in its file is first used.
             return bool(re.search(r"=.*\(", project.heading(node)))
         if node.kind in CODE:
-            return not row.imports_files and project.source(node.path).has(row.reflection_mark)
+            return not row.imports_files and bool(project.search(node.path, row.reflection_mark))
         return bool(row.numbered_mark and re.search(row.numbered_mark, project.heading(node)))
 
     def _why_loading_runs(
@@ -259,7 +296,7 @@ class Dependents:
             return "assigns", NOT_RULED_OUT if is_called else LOADING
         # A public function that nothing calls is an interface. But an edit of it suggests a user,
         # and a namesake may have been given its uses.
-        has_namesake = len(project.named[node.name]) > 1
+        has_namesake = len(project.named(node.name)) > 1
         is_hidden = node.name.startswith("_") or node.id in self.changed or has_namesake
         is_sought = is_hidden and not is_called and not self._suite.is_fixture(node)
         return ("may look up", NOT_RULED_OUT) if is_sought else None

@@ -6,8 +6,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection
-from itertools import chain
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Final
 
@@ -38,8 +37,8 @@ class Doubts:
         self.raised: set[Doubt] = set()
         self.tests: set[str] = set()
         """The test files that the doubts select whole."""
-        self.prose: list[str] = []
-        """The changed documents that no code reads."""
+        self.harmless: set[str] = set()
+        """The changed files that cannot affect a test."""
 
     def add(self, path: str, reason: str, language: str | None = None) -> None:
         """Select every test of the language or, if that would be none, of the project."""
@@ -61,10 +60,13 @@ class Doubts:
             reason = next(reasons, "ignored, or outside the project")
             self.add(path, f"it is not indexed ({reason})", language)
         elif matches(PROSE, path) and not self._may_be_read(path):
-            self.prose.append(path)
-            self.raised.add(Doubt(path, "it is prose that no code reads, so it adds no test"))
+            self.add_harmless(path, "it is prose that no code reads")
         else:
             self.add(path, "it is configuration or data", manifest_language(path))
+
+    def add_harmless(self, path: str, reason: str) -> None:
+        self.harmless.add(path)
+        self.raised.add(Doubt(path, f"{reason}, so it adds no test"))
 
     def add_gaps(self, steps: list[Step]) -> None:
         """Raise one doubt for each kind of gap. Only a gap selects each of these steps."""
@@ -76,7 +78,7 @@ class Doubts:
             count = "1 test file is" if len(files) == 1 else f"{len(files):,} test files are"
             self.raised.add(Doubt(min(files), f"it {relation} the change, so {count} added"))
 
-    def add_unread(self, sources: set[str], affected: list[Node]) -> None:
+    def add_unread(self, sources: set[str], is_affected: Callable[[Node], bool]) -> None:
         """Doubt each file that the graph lacks, if it may lead to the affected source files."""
         project, suite = self._project, self._suite
         languages = {each for path in sources for each in kin(language_of(path))}
@@ -89,21 +91,22 @@ class Doubts:
         for path in sorted(p for p in sources if loading_of(p).is_native and not is_test_code(p)):
             if others := suite.files - self._tests_in(kin(language_of(path))) - self.tests:
                 self._select(others, path, "other languages may load it, so their tests are added")
-        names = {n.name for n in affected if not n.is_module and self._is_named_alone(n)}
         for path in (*project.others.unread, *project.others.linked_folders):
             reason = project.skipped.get(path, "ignored" if language_of(path) else "not followed")
             reason = Reason.VENDORED if path in project.others.vendored else reason
             for language in sorted(languages & self._called_unseen(path, reason)):
                 if self._tests_in(kin(language)) <= self.tests:
                     continue
-                text = project.text(path)
-                if reason in (*LOSSES, Reason.LINK) or not names.isdisjoint(WORD.findall(text)):
+                named = (n for w in set(WORD.findall(project.text(path))) for n in project.named(w))
+                if reason in (*LOSSES, Reason.LINK) or any(
+                    is_affected(n) and self._is_named_alone(n) for n in named
+                ):
                     self.add(path, f"its calls are not known ({reason})", language)
 
     def _is_named_alone(self, node: Node) -> bool:
         """Whether other code can use a symbol without naming a class that has it."""
         is_top_level = self._project.owner(node).kind in (Kind.MODULE, Kind.NAMESPACE)
-        return is_top_level or is_extension(node)
+        return not node.is_module and (is_top_level or is_extension(node))
 
     def _called_unseen(self, path: str, reason: str) -> set[str]:
         """Return the languages that unread code may call, with no import of it to make a gap."""
@@ -132,13 +135,13 @@ class Doubts:
             rf"""(["'/]|embed ){re.escape(each)}(["'/]|$)""" for each in folder.split("/") if each
         ]
         if extension := re.escape(posixpath.splitext(name)[1][1:]):
-            marks += [rf"(\W|[%$]\w+)\.{extension}\b", rf"""(?i)ext\w*\W+["']{extension}["']"""]
+            marks += [rf"(\W|[%$]\w+)\.{extension}\b", rf"""(?i:ext)\w*\W+["']{extension}["']"""]
         project = self._project
         unread = (project.text(f) for f in project.others.unread if f in project.others.listed)
-        sources = [project.source(file) for file in project.modules]
-        if any(name in text for text in chain((each.text for each in sources), unread)):
+        if any(name in text for text in unread):
             return True
-        return any(source.has(mark) for source in sources for mark in marks)
+        mark = "|".join([re.escape(name), *marks])
+        return any(re.search(mark, project.source(f).text, re.MULTILINE) for f in project.modules)
 
     def _select(self, tests: set[str], path: str, reason: str) -> None:
         self.raised.add(Doubt(path, reason))

@@ -11,8 +11,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Flag, auto
-from functools import cache, cached_property
+from functools import cached_property, partial
 from posixpath import dirname
+from typing import NamedTuple
 
 from brevi.graph.conventions import django
 from brevi.graph.conventions import loading as table
@@ -22,13 +23,13 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
+from brevi.graph.tasks.affected.cache import per_file, per_project
 from brevi.graph.tasks.affected.imported import Destination
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.requests import Requests
-from brevi.graph.tasks.affected.source import Source
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walk import GAP, Dependent, Hub, through
+from brevi.graph.tasks.affected.walk import GAP, Dependent, through
 
 
 class Gap(Flag):
@@ -58,6 +59,24 @@ _BY_NAME = Gap.IMPORTER | Gap.TEST_LIBRARY | Gap.LIBRARY
 _ACROSS_LANGUAGES = Gap.LOST | Gap.BROWSER | Gap.COMMAND | _OUTSIDE
 
 
+class _Reach(NamedTuple):
+    """The gaps that can find one file."""
+
+    use_all: Gap
+    """Those that may use any of its top-level symbols."""
+    use_unused: Gap
+    """Those that may use the ones that no source code uses."""
+    enter: Gap
+    """Those that may run its entry points and its handlers."""
+    is_for_browsers: bool
+
+
+class _Place(NamedTuple):
+    symbol: int
+    line: int
+    description: str
+
+
 class Gaps:
     def __init__(
         self, project: Project, suite: Suite, loading: Loading, requests: Requests
@@ -66,7 +85,7 @@ class Gaps:
         self._suite = suite
         self._loading = loading
         self._requests = requests
-        self._finding = cache(self._that_find)
+        self.cache = project.cache
 
     def that_may_run(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
         """`is_used` tells whether source code uses the symbol."""
@@ -84,11 +103,11 @@ class Gaps:
             kinds |= Gap(0) if node.language in self._requests.languages else Gap.DJANGO
         elif node.is_module or project.owner(node).is_module:
             kinds |= self._that_find_top_level(node, is_used=is_used)
-        if kind := project.entry_points.get(node.id):
-            kinds |= _OUTSIDE | Gap.TEST_LIBRARY
-            if not matches(django.COMMANDS, node.path):
-                kinds |= Gap.COMMAND if kind == "command" else Gap.DJANGO | Gap.IMPORTER
-        is_for_browsers = not node.is_route and self._is_for_browsers(node.path)
+        if node.is_module:
+            kinds |= self._files[node.path].enter
+        elif node.id in project.entry_points:
+            kinds |= self._that_enter(node)
+        is_for_browsers = not node.is_route and self._files[node.path].is_for_browsers
         yield through(self._of_kinds, kinds, node.language, is_for_browsers, distance=GAP)
 
     def that_start(self, path: str) -> Dependent:
@@ -96,16 +115,41 @@ class Gaps:
         kinds, language = _ANYTHING | _OUTSIDE | Gap.COMMAND, self._project.modules[path].language
         return through(self._of_kinds, kinds, language, False, distance=GAP)
 
+    def _that_enter(self, entry_point: Node) -> Gap:
+        kinds = _OUTSIDE | Gap.TEST_LIBRARY
+        if matches(django.COMMANDS, entry_point.path):
+            return kinds
+        is_command = self._project.entry_points[entry_point.id] == "command"
+        return kinds | (Gap.COMMAND if is_command else Gap.DJANGO | Gap.IMPORTER)
+
     def _that_find_top_level(self, node: Node, *, is_used: bool) -> Gap:
-        kinds = Gap.DJANGO if self._is_settings(node.path) else Gap(0)
-        if node.path in self._loading.configured:
-            kinds |= Gap.IMPORTER if matches(table.NOT_LOADED, node.path) else _BY_NAME
+        kinds = self._files[node.path].use_all
         if not is_used:
-            kinds |= self._finding(node.path)
+            kinds |= self._files[node.path].use_unused
             # A file that imports a name and does not use it may be there to offer it.
-            for link in () if node.is_module else self._project.links_to.get(node.id, ()):
-                kinds |= self._finding(link.path) if link.kind == EdgeKind.IMPORTS else Gap(0)
+            for link in () if node.is_module else self._project.links_to(node.id):
+                if link.kind == EdgeKind.IMPORTS:
+                    kinds |= self._files[link.path].use_unused
         return kinds
+
+    @per_project
+    def _files(self) -> dict[str, _Reach]:
+        project, enter = self._project, defaultdict[str, Gap](lambda: Gap(0))
+        for link in project.index.links([EdgeKind.HANDLES]):
+            enter[project.node(link.target).path] |= Gap.CLIENT
+        for node in map(project.node, project.entry_points):
+            enter[node.path] |= self._that_enter(node)
+        return {path: self._reach(path, enter[path]) for path in project.paths}
+
+    def _reach(self, path: str, enter: Gap) -> _Reach:
+        row = loading_of(path)
+        is_for_browsers = bool(row.host_mark) and not self._project.search(path, row.host_mark)
+        if not row.imports_files or self._suite.is_surely_tests(path):
+            return _Reach(Gap(0), Gap(0), enter, is_for_browsers)
+        use_all = Gap.DJANGO if self._is_settings(path) else Gap(0)
+        if path in self._loading.mentions.configured:
+            use_all |= Gap.IMPORTER if matches(table.NOT_LOADED, path) else _BY_NAME
+        return _Reach(use_all, self._that_find(path), enter, is_for_browsers)
 
     def _that_find(self, path: str) -> Gap:
         """Return the gaps that may load a file, and use what no source code uses of it."""
@@ -116,8 +160,7 @@ class Gaps:
             return found
         if not matches(f"{table.EXAMPLES} {loading_of(path).build}", path):
             found |= _OUTSIDE
-        is_script = self._project.index.line(path, 1).startswith("#!")
-        if is_script or matches(table.NOT_LOADED, path) or self._project.source(path).main_lines:
+        if matches(table.NOT_LOADED, path) or self._is_program(path):
             return found
         found |= Gap.TEST_LIBRARY
         if found & Gap.DJANGO or matches(django.COMMANDS, path):
@@ -132,86 +175,103 @@ class Gaps:
         )
         return found | (Gap.DJANGO if self._has_settings and is_in_app else Gap(0))
 
+    @per_file
+    def _is_program(self, path: str) -> bool:
+        has_shebang = self._project.index.line(path, 1).startswith("#!")
+        return has_shebang or bool(self._project.source(path).main_lines)
+
     def _is_settings(self, path: str) -> bool:
-        return self._project.source(path).has(django.SETTINGS_MARK) or (
-            matches(django.SETTINGS, path)
+        return matches(django.SETTINGS, path) or bool(
+            self._project.search(path, django.SETTINGS_MARK)
         )
 
     @cached_property
-    def _has_settings(self) -> bool:
-        files = self._project.files_with("INSTALLED_APPS")
-        return any(self._is_settings(p) and not self._suite.is_test_code(p) for p in files)
+    def _files_with_apps(self) -> list[str]:
+        return [p for p in self._project.paths if self._project.search(p, django.APPS_MARK)]
 
-    def _is_for_browsers(self, path: str) -> bool:
-        mark = loading_of(path).host_mark
-        return bool(mark) and not self._project.source(path).has(mark)
+    @cached_property
+    def _has_settings(self) -> bool:
+        return any(
+            self._is_settings(p) and not self._suite.is_test_code(p) for p in self._files_with_apps
+        )
 
     def _of_kinds(self, kinds: Gap, language: str, is_for_browsers: bool) -> Iterator[Dependent]:
         foreign = Gap.BROWSER if is_for_browsers else _ACROSS_LANGUAGES
-        for kind, other in self._places:
-            if kind in kinds and (other in kin(language) or kind in foreign):
-                yield Dependent(Hub(self._of_kind, (kind, other)), 0, "", 0)
+        for other, places in self._places.items():
+            for kind in places:
+                if kind in kinds and (other in kin(language) or kind in foreign):
+                    yield through(self._of_kind, kind, other)
 
     def _of_kind(self, kind: Gap, language: str) -> Iterator[Dependent]:
-        for path, line, what in self._places[kind, language]:
-            yield Dependent(self._project.at(path, line), line, f"{what}, which may run", 0)
+        for symbol, line, what in self._places[language][kind]:
+            yield Dependent(self._project.node(symbol), line, f"{what}, which may run", 0)
 
-    @cached_property
-    def _places(self) -> dict[tuple[Gap, str], list[tuple[str, int, str]]]:
-        """The gaps by their kind and language. Each has its file, its line, and what is there."""
-        found = defaultdict(list)
-        for path, module in self._project.modules.items():
-            for kind, line, what in self._in_file(path):
-                found[kind, module.language].append((path, line, what))
-        for load, file in self._loading.unread_loads.items():
-            key = Gap.LOST, self._project.modules[load.path].language
-            found[key].append((load.path, load.line, f"names the unindexed {file}"))
+    @per_project
+    def _places(self) -> dict[str, dict[Gap, list[_Place]]]:
+        """The gaps by their language and kind. A symbol has at most one of each kind."""
+        project = self._project
+        gaps = [(path, *gap) for path in project.paths for gap in self._in_file(path)]
+        gaps += ((x.path, Gap.LOST, x.line, what) for x, what in self._loading.mentions.gaps)
+        found: dict[str, dict[Gap, list[_Place]]] = defaultdict(lambda: defaultdict(list))
+        seen = set()
+        for path, kind, line, what in gaps:
+            if (key := (kind, symbol := self._symbol_at(path, line))) not in seen:
+                seen.add(key)
+                found[project.modules[path].language][kind].append(_Place(symbol, line, what))
         return found
 
+    def _symbol_at(self, path: str, line: int) -> int:
+        """Most gaps are imports above every symbol, and this places those without reading any."""
+        is_above = line < self._first_line(path)
+        return (self._project.modules[path] if is_above else self._project.at(path, line)).id
+
+    @per_file
+    def _first_line(self, path: str) -> int:
+        symbols = (node for node in self._project.in_file(path) if not node.is_module)
+        return min((node.start_line for node in symbols), default=0)
+
     def _in_file(self, path: str) -> Iterator[tuple[Gap, int, str]]:
-        source, imports = self._project.source(path), self._loading.imported.by(path)
+        imports = self._loading.imported.by(path)
         libraries = [x.written.module for x in imports if x.destination == Destination.LIBRARY]
         helps_tests = self._helps_tests(path)
         seen = set()
-        for written, destination, _ in imports:
+        for written, line, destination, _ in imports:
             if (written.start, destination) in seen:
                 continue
             seen.add((written.start, destination))
-            line = source.line_at(written.start)
             if destination == Destination.LOST:
                 yield Gap.LOST, line, f"imports the unindexed {written.name}"
             elif destination == Destination.LIBRARY:
                 for kind in self._kind_of_library(path, written.module, helps_tests):
                     yield kind, line, f"imports {written.name}"
-        for kind, mark in self._marks(source, libraries, helps_tests):
-            for found in source.search(mark):
-                is_quoted = found[0][0].isalpha() and not source.is_code(found.start())
+        for kind, mark in self._marks(path, libraries, helps_tests):
+            for hit in self._project.search(path, mark):
+                is_quoted = hit.text[0].isalpha() and not hit.is_code
                 if not is_quoted or kind == Gap.CLIENT:
-                    code = " ".join(found[0].split()).strip("(;")
-                    yield kind, source.line_at(found.start()), f"has `{code}`"
+                    yield kind, hit.line, f"has `{' '.join(hit.text.split()).strip('(;')}`"
         for line, name in self._suite.fixtures_of_plugins(path) if helps_tests else ():
             is_django = matches(django.FIXTURES, name) and self._has_settings
             kind = Gap.BROWSER if matches(web.BROWSER_FIXTURES, name) else Gap.TEST_LIBRARY
             yield Gap.DJANGO if is_django else kind, line, f"uses a plug-in's fixture {name}"
 
     def _marks(
-        self, source: Source, libraries: list[str], helps_tests: bool
+        self, path: str, libraries: list[str], helps_tests: bool
     ) -> Iterator[tuple[Gap, str]]:
-        row = loading_of(source.path)
+        row, has = loading_of(path), partial(self._project.search, path)
         yield Gap.LOADER, row.loader_mark
-        if source.has(row.importer_mark):
-            yield Gap.LOADER if _builds_name(source) else Gap.IMPORTER, row.importer_mark
+        if has(row.importer_mark):
+            yield Gap.LOADER if self._builds_name(path) else Gap.IMPORTER, row.importer_mark
         if helps_tests:
             yield Gap.LOST, row.process_mark
             yield Gap.BROWSER, row.browser_mark
             yield Gap.CLIENT, row.client_mark
             yield Gap.CLIENT, web.SERVER_MARK
             return
-        if source.has(row.process_mark):
-            yield Gap.PROCESS if source.has(table.STARTS_SCRIPT) else Gap.COMMAND, row.process_mark
-        if source.has(web.SERVER_MARK) and not self._is_settings(source.path):
+        if has(row.process_mark):
+            yield Gap.PROCESS if has(table.STARTS_SCRIPT) else Gap.COMMAND, row.process_mark
+        if has(web.SERVER_MARK) and not self._is_settings(path):
             is_client = any(matches_whole(web.CLIENTS, name) for name in libraries)
-            if is_client or not row.imports_files or source.has(row.client_mark):
+            if is_client or not row.imports_files or has(row.client_mark):
                 yield Gap.CLIENT, web.WEB_SERVER_MARK
 
     def _is_also_for_source(self, path: str, name: str) -> bool:
@@ -235,7 +295,7 @@ class Gaps:
         language = self._project.modules[path].language
         if matches_whole(django.MODULES, name):
             # Settings that are elsewhere may name any code.
-            yield Gap.DJANGO if self._project.files_with("INSTALLED_APPS") else Gap.LOADER
+            yield Gap.DJANGO if self._files_with_apps else Gap.LOADER
         elif not helps_tests:
             yield Gap.LIBRARY
         elif matches_whole(web.BROWSERS, name):
@@ -252,13 +312,14 @@ class Gaps:
             if is_remote or not loading_of(path).imports_files:
                 yield Gap.CLIENT
 
-
-def _builds_name(source: Source) -> bool:
-    """Whether a file may put together the name of a module that it loads."""
-    for found in source.search(loading_of(source.path).importer_mark):
-        call = source.text[found.start() : found.start() + 200].partition("\n")[0]
-        argument = "".join(re.findall(r"\((\w*)", call)[:1])
-        values = re.findall(rf"\b{argument} = (.*)", source.text) if argument else []
-        if source.has(table.LISTS_FILES) or re.search(table.BUILDS_NAME, " ".join([call, *values])):
-            return True
-    return False
+    @per_file
+    def _builds_name(self, path: str) -> bool:
+        """Whether a file may put together the name of a module that it loads."""
+        text = self._project.source(path).text
+        for found in re.finditer(loading_of(path).importer_mark, text, re.MULTILINE):
+            call = text[found.start() : found.start() + 200].partition("\n")[0]
+            argument = "".join(re.findall(r"\((\w*)", call)[:1])
+            values = re.findall(rf"\b{argument} = (.*)", text) if argument else []
+            if re.search(table.BUILDS_NAME, " ".join([call, *values])):
+                return True
+        return bool(re.search(table.LISTS_FILES, text))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from enum import Enum, auto
 from functools import cache, cached_property
 from posixpath import basename, dirname, split
@@ -12,9 +11,9 @@ from brevi.graph.conventions.globs import matches, matches_whole
 from brevi.graph.conventions.imports import Import
 from brevi.graph.conventions.loading import ANY_NAME, ASSETS, BUILD_OUTPUT, STUBS, loading_of
 from brevi.graph.conventions.manifests import Packages, package_of, read_packages
-from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of
 from brevi.graph.paths import join, upward
+from brevi.graph.tasks.affected.cache import per_file, per_project
 from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 
@@ -31,6 +30,7 @@ class Destination(Enum):
 
 class Followed(NamedTuple):
     written: Import
+    line: int
     destination: Destination
     files: list[str]
     """The modules that its name matches. The graph's edges may lead past them."""
@@ -48,61 +48,64 @@ class Imported:
     def __init__(self, project: Project, locator: Locator) -> None:
         self._project = project
         self._locator = locator
-        self._followed: dict[str, list[Followed]] = {}
-        self._own: dict[str, Own] = {}
-        self.library_modules = cache(self._find_library_modules)
-        self._exported = cache(lambda file: set().union(*self._edges(file).values()))
+        self.cache = project.cache
+        self.by = cache(self._follow_all)
+        self.module_names = cache(self._find_module_names)
+        self._exported = cache(lambda file: set().union(*project.imports_from(file).values()))
 
-    def by(self, path: str) -> list[Followed]:
-        if path not in self._followed:
-            source = self._project.source(path)
-            edges = self._edges(path)
-            self._followed[path] = []
-            for each in source.imports:
-                span = range(source.line_at(each.start), source.line_at(each.end) + 1)
-                targets = {file for line in span for file in edges.get(line, ())}
-                self._followed[path].append(self._follow(path, each, targets))
-        return self._followed[path]
+    @per_file
+    def _written(self, path: str) -> list[tuple[Import, int, int]]:
+        """Return each import with its first and last line."""
+        source = self._project.source(path)
+        return [(x, source.line_at(x.start), source.line_at(x.end)) for x in source.imports]
+
+    def _follow_all(self, path: str) -> list[Followed]:
+        edges, found = self._project.imports_from(path), []
+        for written, first, last in self._written(path):
+            targets = {file for line in range(first, last + 1) for file in edges.get(line, ())}
+            found.append(Followed(written, first, *self._follow(path, written, targets)))
+        return found
 
     def own(self, path: str) -> Own:
-        if path not in self._own:
-            lost_or_own = (Destination.PROJECT, Destination.LOST)
-            own = [each for each in self.by(path) if each.destination in lost_or_own]
-            self._own[path] = Own(
-                {each.written.start for each in own},
-                {file for each in own if len(each.files) > 1 for file in each.files},
-            )
         return self._own[path]
 
-    def _find_library_modules(self, path: str) -> set[str]:
-        """Return the names that a file gives to whole modules that are not the project's."""
-        outside = (Destination.INERT, Destination.LIBRARY)
-        imports = (each.written for each in self.by(path) if each.destination in outside)
-        return {each.binding for each in imports if not each.may_be_member}
+    @per_project
+    def _own(self) -> dict[str, Own]:
+        return {path: self._find_own(path) for path in self._project.paths}
 
-    def _edges(self, path: str) -> dict[int, set[str]]:
-        """Return the files at which the graph ends each line's imports."""
-        files = defaultdict(set)
-        for link in self._project.links_in[path]:
-            if link.kind == EdgeKind.IMPORTS:
-                files[link.line].add(self._project.nodes[link.target].path)
-        return files
+    def _find_own(self, path: str) -> Own:
+        own = [x for x in self.by(path) if x.destination in (Destination.PROJECT, Destination.LOST)]
+        ambiguous = {file for each in own if len(each.files) > 1 for file in each.files}
+        return Own({each.written.start for each in own}, ambiguous)
 
-    def _follow(self, path: str, written: Import, targets: set[str]) -> Followed:
+    def _find_module_names(self, path: str) -> set[str]:
+        """Return the names in a file that are modules, so that what follows them is no method."""
+        found = set()
+        for written, _, destination, files in self.by(path):
+            is_library = destination in (Destination.INERT, Destination.LIBRARY)
+            # In JavaScript, one of the project's modules may export any object.
+            is_own = files and loading_of(path).package_file
+            if is_own or (is_library and not written.may_be_member):
+                found.add(written.binding)
+        return found
+
+    def _follow(
+        self, path: str, written: Import, targets: set[str]
+    ) -> tuple[Destination, list[str]]:
         row, name, has_edge = loading_of(path), written.module, bool(targets)
         is_inert = written.is_standard or matches_whole(row.inert, name)
         outside = Destination.INERT if is_inert else Destination.LIBRARY
         if not row.imports_files:
-            return Followed(written, self._by_namespace(name, has_edge, outside), [])
+            return self._by_namespace(name, has_edge, outside), []
         if not has_edge and (written.is_standard or self._is_dependency(path, name)):
-            return Followed(written, Destination.LOST if self._hides(path, name) else outside, [])
+            return Destination.LOST if self._hides(path, name) else outside, []
 
         found = self._locator.imported(path, name)
         languages = kin(language_of(path))
         files = [each for each in found if each in self._project.modules]
         files = [each for each in files if language_of(each) in languages]
         if (
-            (not found and self._is_optional(path, written))
+            (not found and _is_optional(written))
             or matches(ASSETS, name)
             or (not found and self._locator.is_data(path, name))
         ):
@@ -119,13 +122,7 @@ class Imported:
             destination = Destination.LOST
         else:
             destination = outside
-        return Followed(written, destination, files)
-
-    def _is_optional(self, path: str, written: Import) -> bool:
-        """Whether the import is of a developer's own settings, which may be missing."""
-        return (
-            "settings" in written.module and self._project.source(path).text[written.start] == " "
-        )
+        return destination, files
 
     def _by_namespace(self, name: str, has_edge: bool, outside: Destination) -> Destination:
         """What is missing from one of the project's own namespaces is ignored or generated."""
@@ -136,7 +133,7 @@ class Imported:
             return Destination.LOST
         if outside == Destination.INERT or not any(map(self._namespaces.get, starts)):
             return outside
-        return Destination.PROJECT if self._project.named.get(basename(name)) else Destination.LOST
+        return Destination.PROJECT if self._project.named(basename(name)) else Destination.LOST
 
     def _is_really_another_file(
         self, path: str, name: str, files: list[str], targets: set[str]
@@ -173,8 +170,11 @@ class Imported:
         files = [f for f in self._locator.imported(path, package) if f in self._project.modules]
         if any(not matches(loading_of(file).package_file, file) for file in files):
             return False
-        sources = [self._project.source(file) for file in files if file != path]
-        if any(each.offsets_of(member) or each.has(ANY_NAME) for each in sources):
+        others = (file for file in files if file != path)
+        if any(
+            f" {member} " in self._project.words(f) or self._project.search(f, ANY_NAME)
+            for f in others
+        ):
             return False
         return self._is_folder(path, package) and not self._is_folder(path, name)
 
@@ -209,3 +209,8 @@ class Imported:
     def _packages(self) -> Packages:
         project = self._project
         return read_packages(project.others.data, project.modules, project.text)
+
+
+def _is_optional(written: Import) -> bool:
+    """Whether the import is of a developer's own settings, which may be missing."""
+    return written.is_indented and "settings" in written.module

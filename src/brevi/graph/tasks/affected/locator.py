@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from posixpath import dirname
 from typing import Final
 
@@ -19,7 +20,6 @@ from brevi.graph.conventions.loading import (
     has_packages,
     loading_of,
 )
-from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.paths import join, upward
 from brevi.graph.tasks.affected.project import Project
@@ -28,6 +28,7 @@ _EXTENSION: Final = re.compile(EXTENSION)
 _DOTTED: Final = re.compile(r"(\w+(?:(?:\.|::|\\+)\w+)*)(:[\w.()]+|#\w+)?")
 _COMPUTED_NAME: Final = re.compile(r"(\w[\w.]*)\.(?:$|[$#]?\{|%s)")
 """The start of a dotted name whose rest is computed: `shop.{name}`, or `shop.` before a `+`."""
+_URL: Final = re.compile(r"(?:http|ws|ftp)s?://")
 _INTERPOLATION: Final = re.compile(r"(?<=.)[$#]?\{[\w.]*\}|%s")
 _PLACEHOLDER: Final = re.compile(r"^(?:[@~#$<{][^/]*|\.*)(?:/|$)")
 """A first part that stands for an unknown folder: `@`, `${dir}`, `<rootDir>`, `..`."""
@@ -35,35 +36,60 @@ _PLACEHOLDER: Final = re.compile(r"^(?:[@~#$<{][^/]*|\.*)(?:/|$)")
 
 class Locator:
     def __init__(self, project: Project) -> None:
-        others = project.others
+        self._project, others = project, project.others
         self._code = [*project.modules, *others.unread, *others.linked_folders]
-        self._files: dict[str, list[str]] = defaultdict(list)
-        """The files by each ending of their path. A key that starts with `/` is a whole path."""
-        self._modules: dict[str, list[str]] = defaultdict(list)
-        """The same for code, without the extension."""
-        self._folders: dict[str, list[str]] = defaultdict(list)
-        """The same for folders, each with every file below it."""
-        self._dotted: dict[str, list[str]] = defaultdict(list)
-        """The code by its module's name or, where no import is needed, by its classes' names."""
+        self._all = [*self._code, *others.data]
         self._links = set(others.linked_folders)
-        for path in (*self._code, *others.data):
-            _add(self._files, path, path)
+        self._by_key = cache(self._code_by_key)
+
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        """The files by each ending of their path. A key that starts with `/` is a whole path."""
+        return _by_endings((path, [path]) for path in self._all)
+
+    @cached_property
+    def _modules(self) -> dict[str, list[str]]:
+        """The same for code, without the extension."""
+        return _by_endings((name, [path]) for path in self._code for name in _module_names(path))
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        """The same for folders, each with every file below it."""
+        below = defaultdict(list)
+        for path in self._all:
             for folder in upward(dirname(path))[:-1]:
-                _add(self._folders, folder, path)
-        for path in self._code:
-            bare = _EXTENSION.sub("", path)
-            for name in {bare, re.sub(IMPLIED_ENDING, "", bare), bare.removesuffix("/index")}:
-                _add(self._modules, name, path)
-        for node in project.nodes.values():
-            by_module = loading_of(node.path).needs_import
-            if node.is_module if by_module else node.kind in Kind.CLASSES:
-                self._dotted[node.full_name.replace(".", "/")].append(node.path)
-        self.top_level_names = _top_level_names(self._code, self._links)
-        """The first parts of the dotted imports that may lead into the project."""
+                below[folder].append(path)
+        return _by_endings(below.items())
+
+    @cached_property
+    def _dotted(self) -> dict[str, list[str]]:
+        """The code by its module's name or, where no import is needed, by its classes' names."""
+        found = defaultdict(list)
+        for path, module in self._project.modules.items():
+            for node in [module] if loading_of(path).needs_import else self._project.classes[path]:
+                found[node.full_name.replace(".", "/")].append(path)
+        return found
+
+    @cached_property
+    def top_level_names(self) -> set[str]:
+        """The first parts of the dotted imports that may lead into the project.
+
+        Any file or folder that is not inside a package may be on the import path.
+        """
+        packages = {dirname(p) for p in self._code if matches(loading_of(p).package_file, p)}
+        return {
+            _EXTENSION.sub("", part)
+            for path in self._code
+            if path in self._links or has_packages(path)
+            for folder, part in zip(reversed(upward(dirname(path))), path.split("/"), strict=True)
+            if folder not in packages
+        }
 
     def imported(self, importer: str, module: str) -> list[str]:
         """Return the code that an import may load, or the linked folder that it leads through."""
-        name = _key(importer, module)
+        return self._by_key(_key(importer, module))
+
+    def _code_by_key(self, name: str) -> list[str]:
         found = self._modules.get(name) or self._modules.get(_EXTENSION.sub("", name))
         links = (each for above in upward(name) for each in self._modules.get(above, ()))
         return found or [each for each in links if each in self._links]
@@ -84,6 +110,8 @@ class Locator:
 
         A single word names nothing, unless its surroundings suggest a path or a module.
         """
+        if _URL.match(text):
+            return
         if package := _COMPUTED_NAME.match(text):
             yield from self._folders.get(package[1].replace(".", "/"), ())
         elif "/" in text and _EXTENSION.search(text):
@@ -127,22 +155,20 @@ class Locator:
         return []
 
 
-def _top_level_names(code: list[str], links: set[str]) -> set[str]:
-    """Any file or folder that is not inside a package may be on the import path."""
-    packages = {dirname(path) for path in code if matches(loading_of(path).package_file, path)}
-    return {
-        _EXTENSION.sub("", part)
-        for path in code
-        if path in links or has_packages(path)
-        for folder, part in zip(reversed(upward(dirname(path))), path.split("/"), strict=True)
-        if folder not in packages
-    }
+def _module_names(path: str) -> set[str]:
+    bare = _EXTENSION.sub("", path)
+    return {bare, re.sub(IMPLIED_ENDING, "", bare), bare.removesuffix("/index")}
 
 
-def _add(table: dict[str, list[str]], name: str, path: str) -> None:
-    parts = name.split("/")
-    for key in (f"/{name}", *("/".join(parts[n:]) for n in range(len(parts)) if name)):
-        table[key].append(path)
+def _by_endings(entries: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
+    table: dict[str, list[str]] = defaultdict(list)
+    for name, paths in entries:
+        table[f"/{name}"] += paths
+        ending = name
+        while ending:
+            table[ending] += paths
+            ending = ending.partition("/")[2]
+    return table
 
 
 def _key(importer: str, module: str) -> str:

@@ -79,12 +79,11 @@ class Members:
         links = (
             link
             for each in (node, *project.ancestors(node))
-            for table in (project.links_to, project.flows_to)
-            for link in table.get(each.id, ())
+            for link in (*project.links_to(each.id), *project.flows_to(each.id))
             if link.kind != EdgeKind.OVERRIDES and link.evidence != "super"
         )
         by_code = any(not self._suite.is_test_code(link.path) for link in links)
-        return by_code or node.id in project.in_templates
+        return by_code or project.is_in_template(node)
 
     def _is_assigned(self, node: Node, owner: Node) -> bool:
         """Whether a function is made a member by a statement, as in `View.prototype.show = `."""
@@ -150,10 +149,10 @@ class Members:
     def _name_parts(self) -> dict[str, list[Dependent]]:
         """The places that may build a name, by its fixed part: `visit_*` or `*_view`."""
         found = defaultdict(list)
-        for path, line, match in self._project.search(lambda row: row.lookup_mark and _NAME_PART):
-            start, end = match[1] or match[3] or "", match[2] or match[4] or ""
+        for node, hit in self._project.search_all(lambda row: row.lookup_mark and _NAME_PART):
+            start, end = "".join(hit.groups[::2]), "".join(hit.groups[1::2])
             if len(start) >= _SHORTEST_PART or len(end) >= _SHORTEST_PART:
-                user = Dependent(self._project.at(path, line), line, "may build the name of", GUESS)
+                user = Dependent(node, hit.line, "may build the name of", GUESS)
                 found[f"{start}*" if len(start) >= len(end) else f"*{end}"].append(user)
         return found
 
@@ -161,10 +160,10 @@ class Members:
     def _lookups(self) -> dict[int | str, list[Dependent]]:
         """The lookups of computed names: on `self` by their class's id, and all by language."""
         project, found = self._project, defaultdict[int | str, list[Dependent]](list)
-        for path, line, match in project.search(lambda row: row.lookup_mark):
-            cls = user = project.at(path, line)
+        for user, hit in project.search_all(lambda row: row.lookup_mark):
+            cls = user
             while not cls.is_module and (cls.kind in CODE or cls is user):
                 cls = project.owner(cls)
-            key = cls.id if match.lastgroup and not cls.is_module else user.language
-            found[key].append(Dependent(user, line, "may look up", NOT_RULED_OUT))
+            key = cls.id if any(hit.groups) and not cls.is_module else user.language
+            found[key].append(Dependent(user, hit.line, "may look up", NOT_RULED_OUT))
         return found

@@ -59,7 +59,9 @@ class Occurrences:
         self._suite = suite
         self._project = project
         self._loading = loading
-        self._with_word: dict[tuple[str, str], int] = {}
+        self._with_word = cache(
+            lambda word, language: loading.bits(self._uncovered(word, language))
+        )
         self._references = References(project.index)
         self._names_in: dict[str, _Names] = {}
         self._unsettled = cache(self._find_unsettled)
@@ -95,24 +97,33 @@ class Occurrences:
         return found
 
     def _follows_object(self, path: str, offset: int) -> bool:
-        """Whether a word follows a dot, and what is before that is not a library's module."""
+        """Whether a word follows a dot, and what is before that is not a module."""
         text = self._project.source(path).text
         if text[offset - 1] != ".":
             return False
         receiver = _MODULE.search(text, max(offset - 60, 0), offset)
-        return not receiver or receiver[1] not in self._loading.imported.library_modules(path)
+        return not receiver or receiver[1] not in self._loading.imported.module_names(path)
 
     def unresolved_calls(self, name: str, language: str) -> Iterator[Dependent]:
         project = self._project
-        query = "SELECT source, line FROM unresolved WHERE name = ? ORDER BY 1, 2"
-        for source, line in project.index.connection.execute(query, (name,)):
-            if source in project.nodes and project.nodes[source].language == language:
-                yield Dependent(project.nodes[source], line, "may call", GUESS)
+        query = """
+            SELECT source, line, path FROM unresolved JOIN files ON id = file
+            WHERE name = ? AND language = ? ORDER BY 1, 2
+        """
+        for source, line, path in project.index.connection.execute(query, (name, language)):
+            if path in project.modules:
+                yield Dependent(project.node(source), line, "may call", GUESS)
+
+    def readers(self, node: Node) -> Iterator[Dependent]:
+        """Yield the places that the index binds to a variable or a field."""
+        for path, (line, _, role, source, _, _) in self._references.rows_to(node.id):
+            if role != Role.IMPORT and path in self._project.modules:
+                yield Dependent(self._project.node(source), line, "names", EDGE)
 
     def of_test(self, node: Node) -> Iterator[Dependent]:
         """Yield the test files that import a test or its class, and so run it as their own."""
         name = node.qualified.partition(".")[0]
-        for path, line, relation in self._loading.loaders(node.path):
+        for path, line, relation, _ in self._loading.loaders(node.path):
             source = self._project.source(path)
             is_taken = path in self._loading.takers(node.path) or any(
                 map(source.import_at, source.offsets_of(name))
@@ -126,12 +137,12 @@ class Occurrences:
         twins = {each.id for each in project.twins(node)}
         # Which of two classes with one full name is meant depends on the build.
         may_have_rivals = node.kind in Kind.CLASSES and not loading_of(node.path).needs_import
-        rivals = project.named[node.name] if may_have_rivals else ()
+        rivals = project.named(node.name) if may_have_rivals else ()
         found = twins | {each.id for each in rivals if each.full_name == node.full_name}
         # A library's types, which the index does not have, may decide between two extensions.
         if is_extension(node):
-            found |= {each.id for each in project.named[node.name] if is_extension(each)}
-        for use in self._references.to(found):
+            found |= {each.id for each in project.named(node.name) if is_extension(each)}
+        for use in self._references.to(found, self._loading.covered):
             has_edge = (
                 use.evidence in ("route", *FLOWS)
                 or use.role == Role.OVERRIDE
@@ -156,12 +167,13 @@ class Occurrences:
             is_for_tests = is_code and self._suite.is_only_tests(origin) and not row.is_linked
             yield through(self._in_language, word, node.language, node.kind, is_for_tests)
             return
-        if (word, node.language) not in self._with_word:
-            files = self._files(word, node.language)
-            self._with_word[word, node.language] = self._loading.bits(files)
+        if not (files := self._with_word(word, node.language)):
+            return
         may_replace = self._may_replace_namesake(node)
         takers = self._loading.takers(origin) if row.package_file else ()
-        for path in self._loading.that_see(origin, self._with_word[word, node.language]):
+        for path in self._loading.that_see(origin, files):
+            if path in self._loading.covered:
+                continue
             bare, members = self._unsettled(path, word)
             is_ambiguous = origin in self._loading.imported.own(path).ambiguous
             if may_replace or is_ambiguous or path in takers:
@@ -201,7 +213,7 @@ class Occurrences:
     ) -> Iterator[Dependent]:
         """Without imports, namesakes of one kind have the same unsettled places."""
         project = self._project
-        namesakes = (n for n in project.named.get(word, ()) if n.kind == kind)
+        namesakes = (n for n in project.named(word) if n.kind == kind)
         node = next(namesakes, next(iter(project.modules.values())))
         node = node._replace(kind=kind, language=language)
         for path in self._files(word, language):
@@ -217,7 +229,7 @@ class Occurrences:
     ) -> Iterator[Dependent]:
         """Yield each occurrence that no symbol explains, in imports and as a parameter too."""
         project, word = self._project, _word(name)
-        for path in filter(can_name, self._files(word, language)):
+        for path in filter(can_name, self._uncovered(word, language)):
             source = project.source(path)
             bound = self._names(path).bound
             for offset in source.offsets_of(word):
@@ -240,7 +252,7 @@ class Occurrences:
     def _count_declarers(self, name: str) -> tuple[int, bool]:
         """Return how many files declare a name at their top level, and whether one is a stub."""
         project = self._project
-        files = {node.path for node in project.named[name] if project.owner(node).is_module}
+        files = {node.path for node in project.named(name) if project.owner(node).is_module}
         return len(files), any(matches(STUBS, file) for file in files)
 
     def _at(self, node: Node, path: str, offset: int, word: str) -> Iterator[Dependent]:
@@ -267,7 +279,7 @@ class Occurrences:
         if path not in self._names_in:
             references = self._references
             bound, others, unknown_members = references.settled(path)
-            declared = (node for node in self._project.in_file[path] if not node.is_module)
+            declared = (node for node in self._project.in_file(path) if not node.is_module)
             bound.update(map(references.declared_at, declared))
             self._names_in[path] = _Names(bound, others, unknown_members)
         return self._names_in[path]
@@ -290,6 +302,9 @@ class Occurrences:
             yield through(self.of_top_level, node, alias[1], path)
         if row.imports_files:
             yield through(self._loading.whole_users, path)
+
+    def _uncovered(self, word: str, language: str) -> list[str]:
+        return [path for path in self._files(word, language) if path not in self._loading.covered]
 
     def _files(self, word: str, language: str) -> list[str]:
         modules = self._project.modules

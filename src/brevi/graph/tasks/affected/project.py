@@ -1,4 +1,4 @@
-"""The whole graph in memory, indexed by target, since a change may reach most of it.
+"""The graph and the files as `affected` sees them. Each part is read when it is first needed.
 
 It leaves out the files of `languages/formats`. A framework or a shell runs a component, a view or a
 script in ways that no edge shows, so they count as unread code, whose effect is not known.
@@ -6,12 +6,16 @@ script in ways that no edge shows, so they count as unread code, whose effect is
 
 from __future__ import annotations
 
+import hashlib
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, cached_property
 from posixpath import dirname, splitext
-from typing import Final
+from typing import Final, TypeVar
+
+from msgspec import msgpack
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import BINARY, Loading, loading_of
@@ -22,9 +26,14 @@ from brevi.graph.languages import kin, language_of
 from brevi.graph.languages.formats import format_of
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
+from brevi.graph.snapshot.scan import stamp_at
+from brevi.graph.tasks.affected.cache import Cache, Version, per_file
 from brevi.graph.tasks.affected.files import OtherFiles
-from brevi.graph.tasks.affected.source import INTERPOLATED, LONG_LINE, WORD, Source
+from brevi.graph.tasks.affected.source import INTERPOLATED, LONG_LINE, WORD, Hit, Source
 from brevi.prefixes import common_prefix_length
+
+K = TypeVar("K")
+T = TypeVar("T")
 
 CODE: Final = Kind.FUNCTIONS | {Kind.PROPERTY}
 DATA: Final = frozenset({Kind.FIELD, Kind.VARIABLE})
@@ -33,79 +42,194 @@ METHODS: Final = CODE - {Kind.FUNCTION, Kind.PROTOTYPE}
 _TYPE_ARGUMENTS: Final = re.compile(r"\[[^()]*\]|<[^()]*>|\w+ ?= ?[\w.]+")
 _BASE: Final = re.compile(r"[\w$.]+")
 _NO_BASES: Final = frozenset({"extends", "implements", "object", "Generic", "Protocol", "ABC"})
+_FEW_WORDS: Final = 20
+_USES: Final = tuple(kind for kind in EdgeKind if kind != EdgeKind.ENTERS)
 
 
 class Project:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self.nodes = {node.id: node for node in index.nodes("1") if language_of(node.path)}
-        self.modules = {node.path: node for node in self.nodes.values() if node.is_module}
-        self.in_file: dict[str, list[Node]] = defaultdict(list)
-        self.named: dict[str, list[Node]] = defaultdict(list)
-        self.children: dict[int | None, list[Node]] = defaultdict(list)
-        self._twins: dict[tuple[str, str], list[Node]] = defaultdict(list)
-        for node in self.nodes.values():
-            if node.is_route:
-                continue
-            self.in_file[node.path].append(node)
-            self.named[node.name].append(node)
-            self.children[node.parent].append(node)
-            self._twins[_identity(node)].append(node)
-
-        self.entry_points: dict[int, str] = {}
-        """The kind of each, by its symbol's id."""
-        self.in_templates: set[int] = set()
-        self.links_to: dict[int, list[Link]] = defaultdict(list)
-        self.flows_to: dict[int, list[Link]] = defaultdict(list)
-        """The edges that flow found, which `links_to` leaves out."""
-        self.links_in: dict[str, list[Link]] = defaultdict(list)
-        self.overrides_outside: set[int] = set()
-        self._bases: dict[int, list[int]] = defaultdict(list)
-        query = """
-            SELECT path, line, kind, source, target, evidence FROM edges JOIN files ON id = file
-            ORDER BY 1, 2, 3, 4, 5, 6
-        """
-        for link in (Link(*row) for row in index.connection.execute(query)):
-            if link.kind == EdgeKind.ENTERS:
-                self.entry_points[link.target] = link.evidence
-            elif link.source not in self.nodes:
-                self.in_templates.add(link.target)
-            elif link.target in self.nodes:
-                self._add(link)
-
+        self.node = index.node
+        self.cache = Cache(index, self._version)
+        self.modules = {node.path: node for node in self._symbols("parent IS NULL")}
+        self.paths = list(self.modules)
+        """In order."""
         self.broken = {each.file for each in problems(index) if not self._is_left_out(each.file)}
         self.skipped = {e.path: e.reason for e in skipped(index) if not format_of(e.path)}
-        self.is_used = cache(self._find_used)
-        """Whether an edge that is no import or override ends at a symbol."""
-        self._sources: dict[str, Source] = {}
-        self._innermost: dict[str, list[Node]] = {}
+        query = "SELECT path FROM files WHERE language NOT NULL"
+        parsed = {path for (path,) in index.connection.execute(query)}
+        self.others = OtherFiles(index.snapshot, self.modules, parsed)
+        query = f"SELECT target, evidence FROM edges WHERE kind = {EdgeKind.ENTERS:d} ORDER BY 1, 2"
+        self.entry_points: dict[int, str] = dict(index.connection.execute(query))
+        """The kind of each, by its symbol's id."""
+        self._searches = 0
+        self.source = cache(lambda path: Source(path, index.lines(path)))
+        self.in_file = cache(self._in_file)
+        self.named = cache(self._named)
+        self.links_to = cache(self._links_to)
+        self.is_used = cache(self._is_used)
+        self._by_identity = cache(lambda name: _grouped(self.named(name), _identity))
+        self._by_parent = cache(lambda path: _grouped(self.in_file(path), lambda n: n.parent))
+        self._owners_of_lines = cache(self._find_owners_of_lines)
+
+    def _version(self) -> Version:
+        others, snapshot = self.others, self.index.snapshot
+        files = (*others.data, *(path for path in others.unread if path in others.listed))
+        stamps = [stamp_at(f"{snapshot.root}/{f}") for f in files if not matches(BINARY, f)]
+        stamps += (entry.stamp for entry in snapshot.files.values())
+        revision = self.index.connection.execute("SELECT nonce FROM revision").fetchone()
+        state = revision, stamps, files, others.unread, others.linked_folders, self.skipped
+        digest = hashlib.blake2b(msgpack.encode(state), digest_size=7).digest()
+        return None if None in stamps else int.from_bytes(digest)
+
+    def below(self, folder: str) -> list[str]:
+        """Return the source files in and below a folder."""
+        # "0" is the character after "/".
+        first, last = (bisect_left(self.paths, folder + end) for end in "/0")
+        return self.paths[first:last] if folder else self.paths
 
     def _is_left_out(self, path: str) -> bool:
         return path not in self.modules and self.index.language(path) is not None
 
-    def _add(self, link: Link) -> None:
-        if link.kind == EdgeKind.OVERRIDES and link.source == link.target:
-            if link.evidence != UNNAMED_BASE:
-                self.overrides_outside.add(link.source)
-            return
-        if link.kind in (EdgeKind.OVERRIDES, EdgeKind.EXTENDS):
-            self._bases[link.source].append(link.target)
-        (self.flows_to if link.evidence in FLOWS else self.links_to)[link.target].append(link)
-        self.links_in[link.path].append(link)
+    # Symbols
+
+    def _symbols(self, condition: str, *values: str | int) -> list[Node]:
+        nodes = self.index.nodes(condition, *values)
+        return [node for node in nodes if language_of(node.path) and not node.is_route]
+
+    def _in_file(self, path: str) -> list[Node]:
+        return self._symbols("path = ?", path)
+
+    def _named(self, name: str) -> list[Node]:
+        return self._symbols("name = ?", name)
 
     @cached_property
-    def others(self) -> OtherFiles:
-        rows = self.index.connection.execute("SELECT path FROM files WHERE language NOT NULL")
-        return OtherFiles(self.index.snapshot, self.modules, {path for (path,) in rows})
+    def classes(self) -> dict[str, list[Node]]:
+        """The classes of each file."""
+        condition = f"kind IN ({', '.join('?' * len(Kind.CLASSES))})"
+        return _grouped(self._symbols(condition, *Kind.CLASSES), lambda node: node.path)
+
+    def children(self, node: Node) -> list[Node]:
+        return self._by_parent(node.path)[node.id]
+
+    def owner(self, node: Node) -> Node:
+        """Return what a symbol is declared in, or the type that a method is added to."""
+        parent = self.node(node.parent or node.id)
+        if parent.kind not in (Kind.MODULE, Kind.NAMESPACE) or node.kind not in METHODS:
+            return parent
+        name = node.qualified.rpartition(".")[0].rpartition(".")[2]
+        types = self.types_named(name, node.language)
+        return max(types, key=lambda other: _nearness(other.path, node.path), default=parent)
+
+    def types_named(self, name: str, language: str) -> list[Node]:
+        types = (node for node in self.named(name) if node.kind in Kind.CLASSES)
+        return [node for node in types if node.language in kin(language)]
+
+    def twins(self, node: Node) -> list[Node]:
+        """Return the symbol, and any overload, stub, part or variant at which its uses may end."""
+        return self._by_identity(node.name)[_identity(node)]
+
+    def at(self, path: str, line: int) -> Node:
+        """Return the innermost function around a line, else the innermost other symbol.
+
+        Where two neighbours share the line, return what holds them both.
+        """
+        owners = self._owners_of_lines(path)
+        return owners[line] if line < len(owners) else self.modules[path]
+
+    def _find_owners_of_lines(self, path: str) -> list[Node]:
+        symbols = [node for node in self.in_file(path) if not node.is_module]
+        owners = [self.modules[path]] * max((node.end_line + 1 for node in symbols), default=0)
+        for node in sorted(symbols, key=lambda n: (n.kind in CODE, n.start_line - n.end_line)):
+            span = slice(node.start_line, node.end_line + 1)
+            owners[span] = [node] * len(owners[span])
+        ends = Counter((n.parent, line) for n in symbols for line in {n.start_line, n.end_line})
+        for (parent, line), count in ends.items():
+            if count > 1 and parent and owners[line].parent == parent:
+                owners[line] = self.node(parent)
+        return owners
+
+    # Edges
+
+    def _links_to(self, symbol: int) -> list[Link]:
+        """Return the edges that end at a symbol, less those from templates and those of flow."""
+        links = self.index.links_to(symbol, _USES)
+        return [x for x in links if x.path in self.modules and x.evidence not in FLOWS]
+
+    def flows_to(self, symbol: int) -> list[Link]:
+        links = self.index.links_to(symbol, _USES)
+        return [x for x in links if x.path in self.modules and x.evidence in FLOWS]
+
+    def is_in_template(self, node: Node) -> bool:
+        return any(link.path not in self.modules for link in self.index.links_to(node.id, _USES))
+
+    def links_to_or_creating(self, node: Node) -> list[Link]:
+        """Return the edges that end at a symbol, or at one of its constructors."""
+        constructors = self.index.constructors(node) if node.kind not in CODE else ()
+        return [link for each in (node, *constructors) for link in self.links_to(each.id)]
+
+    def _is_used(self, node: Node) -> bool:
+        """Whether an edge that is no import or override ends at a symbol."""
+        kinds = (link.kind for link in self.links_to_or_creating(node))
+        return any(kind not in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) for kind in kinds)
+
+    def imports_from(self, path: str) -> dict[int, set[str]]:
+        """Return the files at which the graph ends the imports of each line."""
+        return self._imports[path]
+
+    @cached_property
+    def _imports(self) -> dict[str, dict[int, set[str]]]:
+        query = f"""
+            SELECT DISTINCT importer.path, edges.line, imported.path FROM files AS importer
+            CROSS JOIN edges ON edges.file = importer.id AND edges.kind = {EdgeKind.IMPORTS:d}
+            JOIN symbols ON symbols.id = target JOIN files AS imported ON imported.id = symbols.file
+            ORDER BY 1, 2
+        """
+        found: dict[str, dict[int, set[str]]] = defaultdict(dict)
+        for importer, line, imported in self.index.connection.execute(query):
+            if imported in self.modules:
+                found[importer].setdefault(line, set()).add(imported)
+        return found
+
+    # Inheritance
+
+    @cached_property
+    def _base_classes(self) -> dict[int, list[Link]]:
+        return _grouped(sorted(self.index.links([EdgeKind.EXTENDS])), lambda link: link.source)
+
+    def _bases(self, node: Node) -> list[Node]:
+        is_code = node.kind in CODE or node.kind in DATA
+        links = self.index.overridden_by(node.id) if is_code else self._base_classes[node.id]
+        bases = (self.node(link.target) for link in links)
+        return [base for base in bases if base.path in self.modules]
+
+    def _heirs(self, cls: Node) -> list[Node]:
+        return [self.node(x.source) for x in self.links_to(cls.id) if x.kind == EdgeKind.EXTENDS]
+
+    def ancestors(self, node: Node) -> list[Node]:
+        """Return the bases of a class, or the methods that a method overrides."""
+        return _closure(node, self._bases)[1:]
+
+    def descendants(self, cls: Node) -> list[Node]:
+        """Return a class and all that extend it."""
+        return _closure(cls, self._heirs)
+
+    def overrides_outside(self, method: Node) -> bool:
+        return any(base != UNNAMED_BASE for base in self.index.outside_bases(method.id))
+
+    def outside_bases(self, cls: Node) -> list[str]:
+        """Return the bases that a class's signature names and the project does not declare."""
+        if cls.kind not in Kind.CLASSES:
+            return []
+        own = {base.name for base in self._bases(cls)}
+        written = _BASE.findall(_TYPE_ARGUMENTS.sub("", cls.signature).partition(cls.name)[2])
+        return [name for name in written if name.rpartition(".")[2] not in own | _NO_BASES]
+
+    # Text
 
     def text(self, path: str) -> str:
         """Return a file as it is. A link, or a file that is binary or too large, is empty."""
         return "" if matches(BINARY, path) else "\n".join(self.index.lines(path))
-
-    def source(self, path: str) -> Source:
-        if path not in self._sources:
-            self._sources[path] = Source(path, self.index.lines(path))
-        return self._sources[path]
 
     def heading(self, node: Node) -> str:
         """Return the source from the symbol's first decorator or annotation to its name."""
@@ -117,105 +241,52 @@ class Project:
     def _excerpt(self, path: str, first: int, last: int) -> str:
         return "\n".join(line[:LONG_LINE] for line in self.index.lines(path)[first - 1 : last])
 
-    def owner(self, node: Node) -> Node:
-        """Return what a symbol is declared in, or the type that a method is added to."""
-        parent = self.nodes[node.parent or node.id]
-        if parent.kind not in (Kind.MODULE, Kind.NAMESPACE) or node.kind not in METHODS:
-            return parent
-        name = node.qualified.rpartition(".")[0].rpartition(".")[2]
-        types = self.types_named(name, node.language)
-        return max(types, key=lambda other: _nearness(other.path, node.path), default=parent)
-
-    def types_named(self, name: str, language: str) -> list[Node]:
-        types = (node for node in self.named.get(name, ()) if node.kind in Kind.CLASSES)
-        return [node for node in types if node.language in kin(language)]
-
-    def twins(self, node: Node) -> list[Node]:
-        """Return the symbol, and any overload, stub, part or variant at which its uses may end."""
-        return self._twins[_identity(node)]
-
-    def ancestors(self, node: Node) -> list[Node]:
-        """Return the bases of a class, or the methods that a method overrides."""
-        found = [node.id]
-        for symbol in found:
-            found += [base for base in self._bases.get(symbol, ()) if base not in found]
-        return [self.nodes[symbol] for symbol in found[1:]]
-
-    def links_to_or_creating(self, node: Node) -> list[Link]:
-        """Return the edges that end at a symbol, or at one of its constructors."""
-        inside = self.children.get(node.id, ()) if node.kind not in CODE else ()
-        ends = (node, *(each for each in inside if each.is_constructor))
-        return [link for each in ends for link in self.links_to.get(each.id, ())]
-
-    def _find_used(self, node: Node) -> bool:
-        kinds = (link.kind for link in self.links_to_or_creating(node))
-        return any(kind not in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) for kind in kinds)
-
-    def descendants(self, cls: Node) -> list[Node]:
-        """Return a class and all that extend it."""
-        found = {cls.id: cls}
-        for each in (pending := [cls]):
-            links = (x for x in self.links_to.get(each.id, ()) if x.kind == EdgeKind.EXTENDS)
-            new = {x.source: self.nodes[x.source] for x in links if x.source not in found}
-            found |= new
-            pending += new.values()
-        return list(found.values())
-
-    def outside_bases(self, cls: Node) -> list[str]:
-        """Return the bases that a class's signature names and the project does not declare."""
-        if cls.kind not in Kind.CLASSES:
-            return []
-        own = {self.nodes[base].name for base in self._bases.get(cls.id, ())}
-        written = _BASE.findall(_TYPE_ARGUMENTS.sub("", cls.signature).partition(cls.name)[2])
-        return [name for name in written if name.rpartition(".")[2] not in own | _NO_BASES]
-
     def framework_lines(self, node: Node) -> Container[int]:
         """Return the lines of a symbol's decorators whose effect the graph has as edges."""
-        if node.id in self.in_templates:
+        if self.is_in_template(node):
             return range(node.start_line, node.line)
-        links = (x for x in self.links_to.get(node.id, ()) if x.kind == EdgeKind.HANDLES)
+        links = (x for x in self.links_to(node.id) if x.kind == EdgeKind.HANDLES)
         return {x.line for x in links if x.evidence == "route" and x.path == node.path}
 
-    @cached_property
-    def languages_that_list_subclasses(self) -> set[str]:
-        return {self.modules[path].language for path in self.files_with("__subclasses__")}
+    def search(self, path: str, mark: str) -> list[Hit]:
+        """Return the matches of a regular expression in a source file. An empty one has none."""
+        return self._search(path, mark) if mark else []
 
-    def search(self, mark_of: Callable[[Loading], str]) -> Iterator[tuple[str, int, re.Match[str]]]:
-        """Yield the path, the line and the match of a mark in every file."""
+    @per_file
+    def _search(self, path: str, mark: str) -> list[Hit]:
+        return self.source(path).search(mark)
+
+    def search_all(self, mark_of: Callable[[Loading], str]) -> Iterator[tuple[Node, Hit]]:
+        """Yield each match of a language's mark in every file, with the symbol that it is in."""
         for path in self.modules:
-            source = self.source(path)
-            for found in source.search(mark_of(loading_of(path))):
-                yield path, source.line_at(found.start()), found
+            for hit in self.search(path, mark_of(loading_of(path))):
+                yield self.at(path, hit.line), hit
+
+    @per_file
+    def words(self, path: str) -> str:
+        """Return a file's distinct words, each between spaces."""
+        text = self.source(path).text
+        return f" {' '.join({*WORD.findall(text), *INTERPOLATED.findall(text)})} "
 
     def files_with(self, word: str) -> list[str]:
-        return self._files_by_word.get(word, [])
-
-    def at(self, path: str, line: int) -> Node:
-        """Return the innermost function around a line, else the innermost other symbol.
-
-        Where two neighbours share the line, return what holds them both.
-        """
-        if path not in self._innermost:
-            owners = [self.modules[path]] * (len(self.index.lines(path)) + 1)
-            symbols = [node for node in self.in_file[path] if not node.is_module]
-            for node in sorted(symbols, key=lambda n: (n.kind in CODE, n.start_line - n.end_line)):
-                span = slice(node.start_line, node.end_line + 1)
-                owners[span] = [node] * len(owners[span])
-            ends = Counter((n.parent, at) for n in symbols for at in {n.start_line, n.end_line})
-            for number, node in enumerate(owners):
-                if ends[node.parent, number] > 1:
-                    owners[number] = self.nodes[node.parent or node.id]
-            self._innermost[path] = owners
-        return self._innermost[path][line]
+        """Search each file for the first few words. For more, an inverted index is quicker."""
+        self._searches += 1
+        if self._searches > _FEW_WORDS:
+            return self._files_by_word.get(word, [])
+        spaced = f" {word} "
+        return [path for path in self.paths if spaced in self.words(path)]
 
     @cached_property
     def _files_by_word(self) -> dict[str, list[str]]:
         files = defaultdict(list)
-        for path in self.modules:
-            text = self.source(path).text
-            for word in {*WORD.findall(text), *INTERPOLATED.findall(text)}:
+        for path in self.paths:
+            for word in self.words(path).split():
                 files[word].append(path)
         return files
+
+    @cached_property
+    def languages_that_list_subclasses(self) -> set[str]:
+        return {self.modules[path].language for path in self.files_with("__subclasses__")}
 
 
 def is_container(node: Node) -> bool:
@@ -227,6 +298,23 @@ def is_container(node: Node) -> bool:
 def is_extension(node: Node) -> bool:
     """Whether a member is used without its class."""
     return bool(re.search(loading_of(node.path).extension_mark or "(?!)", node.signature))
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def _closure(start: Node, neighbours: Callable[[Node], list[Node]]) -> list[Node]:
+    found, seen = [start], {start.id}
+    for node in found:
+        for other in neighbours(node):
+            if other.id not in seen:
+                seen.add(other.id)
+                found.append(other)
+    return found
 
 
 def _nearness(path: str, other: str) -> tuple[bool, int]:

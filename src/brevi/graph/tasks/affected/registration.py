@@ -64,9 +64,9 @@ def _has_registering_base(project: Project, cls: Node) -> bool:
     for each in (cls, *project.ancestors(cls)):
         if any(matches(REGISTERING_BASES, base) for base in project.outside_bases(each)):
             return True
-        hooks = [n for n in project.children[each.id] if n.name == "__init_subclass__"]
+        hooks = [n for n in project.children(each) if n.name == "__init_subclass__"]
         for name in re.findall(r"metaclass ?[=(] ?(?:\w+\.)*(?!ABCMeta)(\w+)\b", each.signature):
-            if not (declared := project.named.get(name)):
+            if not (declared := project.named(name)):
                 return True
             hooks += declared
         if any(re.search(KEEPS_CLASS, project.body(hook), re.MULTILINE) for hook in hooks):
@@ -77,12 +77,12 @@ def _has_registering_base(project: Project, cls: Node) -> bool:
 def _named_above(project: Project, node: Node) -> list[Node]:
     lines = project.index.lines(node.path)[node.start_line - 1 : node.line - 1]
     names = {word for line in lines if "@" in line for word in WORD.findall(line.partition("(")[0])}
-    return [each for name in names for each in project.named.get(name, ())]
+    return [each for name in names for each in project.named(name)]
 
 
 def _keeps_argument(project: Project, decorator: Node) -> bool:
     """Whether one of the project's decorators may store what it decorates."""
-    inside = [decorator, *project.children[decorator.id]]
+    inside = [decorator, *project.children(decorator)]
     firsts = (re.match(r"[^(]*\((?:self, )?(\w+)", each.signature) for each in inside)
     names = "|".join(found[1] for found in firsts if found and "*" not in found.string)
     stored = rf"({KEEPS_ARGUMENT})\b({names})\b(?![(.])"

@@ -18,7 +18,7 @@ from brevi.graph.conventions.requests import (
     UNNAMED_REDIRECT_MARK,
 )
 from brevi.graph.edges import UNKNOWN_URL, EdgeKind
-from brevi.graph.queries.index import Node
+from brevi.graph.queries.index import Link, Node
 from brevi.graph.routes.matching import PathTree, best
 from brevi.graph.tasks.affected.project import CODE, Project
 from brevi.graph.tasks.affected.suite import Suite
@@ -32,7 +32,7 @@ from brevi.graph.tasks.affected.walk import (
     through,
 )
 
-_URL: Final = r"""["'`](?:https?://[^/"'`\s]*)?(/[\w/.~%-]*)(?:\?[^"'`\s]*)?["'`]"""
+_URL: Final = r"""["'`](?:https?://[^/"'`\s]*)?(/[\w/.~%-]+)(?:\?[^"'`\s]*)?["'`]"""
 _NEAR_LINES: Final = (-2, -1, 0, 1, 2)
 
 
@@ -40,22 +40,41 @@ class Requests:
     def __init__(self, project: Project, suite: Suite) -> None:
         self._project = project
         self._suite = suite
-        query = "SELECT id, pattern, handler FROM routes WHERE NOT is_test"
-        rows = [row for row in project.index.connection.execute(query) if row[0] in project.nodes]
-        self._patterns = {route: pattern for route, pattern, _ in rows}
-        requested = (
-            project.nodes[route]
-            for route in self._patterns
-            if any(suite.is_test_code(link.path) for link in project.links_to.get(route, ()))
-        )
-        self.languages = {n.language for n in requested if loading_of(n.path).imports_files}
-        """Those in which the graph is seen to understand how the tests send requests."""
         self._follows_redirects = Hub(self._in_tests, (FOLLOWING_MARK,))
-        self._registrations = defaultdict(list)
-        for route, _, handler in rows:
-            if project.nodes[route].language in self.languages:
-                self._registrations[handler].append(project.nodes[route])
-        self._files = {each.path for routes in self._registrations.values() for each in routes}
+
+    @cached_property
+    def _routes(self) -> dict[int, tuple[str, int]]:
+        """The pattern and the handler of each route that is not a test's own."""
+        query = """
+            SELECT routes.id, pattern, handler, path
+            FROM routes JOIN symbols USING (id) JOIN files ON files.id = file WHERE NOT is_test
+        """
+        rows = self._project.index.connection.execute(query)
+        return {row[0]: row[1:3] for row in rows if row[3] in self._project.modules}
+
+    @cached_property
+    def _linked(self) -> list[Link]:
+        return self._project.index.links([EdgeKind.REQUESTS])
+
+    @cached_property
+    def languages(self) -> set[str]:
+        """Those in which the graph is seen to understand how the tests send requests."""
+        by_tests = {link.target for link in self._linked if self._suite.is_test_code(link.path)}
+        routes = map(self._project.node, by_tests & self._routes.keys())
+        return {each.language for each in routes if loading_of(each.path).imports_files}
+
+    @cached_property
+    def _registrations(self) -> dict[int, list[Node]]:
+        """The routes of each handler, in those languages."""
+        found: dict[int, list[Node]] = {}
+        for route, (_, handler) in self._routes.items():
+            if (node := self._project.node(route)).language in self.languages:
+                found.setdefault(handler, []).append(node)
+        return found
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {each.path for routes in self._registrations.values() for each in routes}
 
     def is_handler(self, node: Node) -> bool:
         return node.id in self._registrations
@@ -78,7 +97,7 @@ class Requests:
             return
         # Of two applications with the same path, a test requests the one that it loads.
         yield through(self._senders, route.id, guard=module)
-        if route.id not in self._patterns or route.language not in self.languages:
+        if route.id not in self._routes or route.language not in self.languages:
             yield Dependent(module, route.line, "registers", LOADING)
 
     def of_admin(self) -> Iterator[Dependent]:
@@ -87,22 +106,21 @@ class Requests:
 
     def _senders(self, route: int) -> Iterator[Dependent]:
         project = self._project
-        for link in project.links_to.get(route, ()):
-            sender = Dependent(project.nodes[link.source], link.line, "requests", EDGE)
+        for link in project.links_to(route):
+            sender = Dependent(project.node(link.source), link.line, "requests", EDGE)
             if link.evidence != "route-name" or self._suite.is_test_code(link.path):
                 yield sender
             # In the source, a route's name only makes a URL, which may be a redirect's.
-            elif re.search(REDIRECT_MARK, project.body(project.nodes[link.source])):
+            elif re.search(REDIRECT_MARK, project.body(project.node(link.source))):
                 yield sender._replace(guard=self._follows_redirects)
-        if route in self._patterns:
+        if route in self._routes:
             yield from self._urls.get(route, ())
             yield through(self._unknown)
 
     def _in_tests(self, mark: str) -> Iterator[Dependent]:
         project = self._project
         for path in filter(self._suite.is_test_code, project.modules):
-            source = project.source(path)
-            for line in sorted({source.line_at(found.start()) for found in source.search(mark)}):
+            for line in sorted({hit.line for hit in project.search(path, mark)}):
                 yield Dependent(project.at(path, line), line, "may request", GUESS)
 
     def _unknown(self) -> Iterator[Dependent]:
@@ -110,15 +128,12 @@ class Requests:
         project = self._project
         query = "SELECT path, line FROM unresolved JOIN files ON id = file WHERE name = ?"
         places = set(project.index.connection.execute(query, (UNKNOWN_URL,)))
+        linked = {(link.path, link.line) for link in self._linked}
         for path in project.modules:
-            source = project.source(path)
             mark = SENDING_MARK if self._suite.is_test_code(path) else UNNAMED_REDIRECT_MARK
-            lines = {source.line_at(found.start()) for found in source.search(mark)}
-            seen = {x.line for x in project.links_in[path] if x.kind == EdgeKind.REQUESTS}
-            if mark == UNNAMED_REDIRECT_MARK:
-                places |= {(path, line) for line in lines - seen}
-                continue
-            places |= {(path, n) for n in lines if seen.isdisjoint(n + d for d in _NEAR_LINES)}
+            lines = {hit.line for hit in project.search(path, mark)}
+            near = _NEAR_LINES if mark == SENDING_MARK else (0,)
+            places |= {(path, n) for n in lines if all((path, n + d) not in linked for d in near)}
         for path, line in sorted(places):
             if path in project.modules:
                 sender = Dependent(project.at(path, line), line, "may request", NOT_RULED_OUT)
@@ -132,14 +147,11 @@ class Requests:
     def _urls(self) -> dict[int, list[Dependent]]:
         """The strings in test code that are a route's path, whatever is done with them."""
         project, tree, found = self._project, PathTree[int](), defaultdict(list)
-        for route, pattern in self._patterns.items():
+        for route, (pattern, _) in self._routes.items():
             tree.add(pattern, route)
         for path in filter(self._suite.is_test_code, project.modules):
-            source = project.source(path)
-            for url in source.search(_URL):
-                line = source.line_at(url.start())
-                for route in best(tree.matches(url[1])):
-                    found[route].append(
-                        Dependent(project.at(path, line), line, "may request", GUESS)
-                    )
+            for line, _, (url,), _ in project.search(path, _URL):
+                sender = Dependent(project.at(path, line), line, "may request", GUESS)
+                for route in best(tree.matches(url)):
+                    found[route].append(sender)
         return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
@@ -15,10 +15,10 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.languages.formats import is_jinja
-from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.index import Index
 from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.affected.changes import edit_of
-from brevi.graph.tasks.affected.dependents import EXAMPLES, Dependents
+from brevi.graph.tasks.affected.dependents import Dependents
 from brevi.graph.tasks.affected.doubts import Doubts
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.order import in_order
@@ -26,7 +26,8 @@ from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import ChangedFile, SelectedFile, Selection
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.targets import commands
-from brevi.graph.tasks.affected.walk import GAP, LOADING, Dependent, Step, Walk
+from brevi.graph.tasks.affected.walk import GAP, LOADING, Step, Walk
+from brevi.graph.tasks.comments import differ_in_comments_only
 from brevi.graph.tasks.worktree import differences
 from brevi.windows import native_path
 
@@ -50,15 +51,15 @@ def select(
 ) -> Selection:
     """`earlier` is what `worktree.differences` gives."""
     project = Project(index)
-    if earlier == {} and not names:
-        return Selection((), (), (), len(Suite(project).files))
     selector = _Selector(project)
     if earlier is None:
         selector.doubts.add(".", "git cannot say what has changed here")
     named = {path: None for name in names for path in _paths(project, name, start)}
     for path, text in sorted(((earlier or {}) | named).items()):
         selector.add(path, text)
-    return selector.selection(runner)
+    selection = selector.selection(runner)
+    project.cache.save()
+    return selection
 
 
 def _paths(project: Project, name: str, start: Path) -> list[str]:
@@ -83,14 +84,16 @@ class _Selector:
         self._loading = Loading(project, self._suite)
         self._changed: list[ChangedFile] = []
         self._seeds: list[Step] = []
-        self._deleted: set[int] = set()
         self._dependents = Dependents(project, self._suite, self._loading)
-        self._bits = {path: 1 << n for n, path in enumerate(sorted(self._suite.files))}
         self.doubts = Doubts(project, self._suite, self._loading)
 
     def add(self, path: str, earlier: bytes | None) -> None:
         """Take a changed path, with its earlier text if that is known."""
         project, symbols = self._project, []
+        if earlier is not None and self._is_comment_edit(path, earlier):
+            self.doubts.add_harmless(path, "only its comments changed")
+            self._changed.append(ChangedFile(path, ()))
+            return
         if matches(loading_of(path).build, path):
             self.doubts.add(path, "it configures the build", language_of(path))
         # Code may choose a template by a name that it computes.
@@ -100,7 +103,7 @@ class _Selector:
             symbols = [n.qualified for n in edit.changed] + [d.qualified for d in edit.deleted]
             classes = [node for node in edit.changed if node.kind in Kind.CLASSES]
             members = [member for cls in classes for member in project.index.members(cls)]
-            members = [member for member in members if member.id in project.nodes]
+            members = [member for member in members if member.path in project.modules]
             self._seeds += [Step(0, node) for node in (*edit.changed, *members)]
             if edit.alters_loading:
                 cause = Step(0, (*edit.changed, project.modules[path])[0])
@@ -108,40 +111,46 @@ class _Selector:
             for gone in edit.deleted:
                 self._add_deleted(path, gone.name, gone.qualified)
         else:
-            self._seeds += [Step(0, node) for node in project.in_file[path]]
+            self._seeds += [Step(0, node) for node in project.in_file(path)]
             if path in project.broken:
                 self.doubts.add(path, "it does not parse in full", language_of(path))
         self._changed.append(ChangedFile(path, tuple(dict.fromkeys(symbols))))
 
+    def _is_comment_edit(self, path: str, earlier: bytes) -> bool:
+        """A file among the tests that no runner or import loads may be a test's input."""
+        project, suite = self._project, self._suite
+        if path not in project.modules or path in project.broken:
+            return False
+        is_run = path in suite.files or suite.is_shared(path) or self._loading.is_imported(path)
+        if suite.is_test_code(path) and not is_run:
+            return False
+        return differ_in_comments_only(earlier.decode(errors="replace"), project.text(path), path)
+
     def _add_deleted(self, path: str, name: str, qualified: str) -> None:
         module = self._project.modules[path]
-        number = len(self._deleted) + 1
+        number = len(self._dependents.deleted) + 1
         gone = module._replace(id=number, parent=module.id, name=name, qualified=qualified)
-        self._deleted.add(number)
+        self._dependents.deleted.add(number)
         self._seeds.append(Step(0, gone))
         if path in self._suite.files:
             self._seeds.append(Step(0, module))
 
-    def _dependents_of(self, node: Node) -> Iterable[Dependent]:
-        of = self._dependents.of_deleted if node.id in self._deleted else self._dependents.of
-        return of(node)
-
-    def _bit_of(self, node: Node) -> int:
-        bit = self._bits.get(node.path, 0)
-        return bit if bit and (node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)) else 0
-
     def selection(self, runner: Format | None = None) -> Selection:
         suite, doubts = self._suite, self.doubts
         self._dependents.changed = {seed.node.id for seed in self._seeds}
-        every_test = sum(self._bits[path] for path in suite.indexed | suite.doctests)
-        walk = Walk(self._seeds, self._dependents_of, self._bit_of, every_test)
+        self._dependents.changed_files = {seed.node.path for seed in self._seeds}
+        every_test = sum(self._dependents.bits[path] for path in suite.indexed | suite.doctests)
+        walk = Walk(self._seeds, self._dependents, every_test)
         found = defaultdict(list)
         for step in walk.ends():
             found[step.node.path].append(step)
         affected = walk.affected()
         paths = {node.path for node in affected} | {each.file for each in self._changed}
-        if sources := {p for p in paths if not suite.is_surely_tests(p) and p not in doubts.prose}:
-            doubts.add_unread(sources, affected)
+        if sources := {
+            p for p in paths if not suite.is_surely_tests(p) and p not in doubts.harmless
+        }:
+            ids = {node.id for node in affected}
+            doubts.add_unread(sources, lambda node: node.id in ids or walk.is_covered(node))
         whole = found.keys() if walk.is_cut_short else doubts.tests
         far = [steps[0] for path, steps in found.items() if path not in doubts.tests]
         doubts.add_gaps([step for step in far if step.distance >= GAP])
@@ -160,7 +169,7 @@ class _Selector:
         functions: list[str] = []
         nearest = None
         inside = defaultdict(list)
-        for name in every:
+        for name in every if any(not step.node.is_module for step in steps) else ():
             for start in accumulate(name.split("."), "{}.{}".format):
                 inside[start].append(name)
         for step in steps:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Final
+from typing import Final, NamedTuple
 
 from brevi.graph.conventions.imports import Import, imports_in
 from brevi.graph.conventions.loading import loading_of
@@ -20,9 +19,6 @@ INTERPOLATED: Final = re.compile(r"(?<=\$)\w+")
 LONG_LINE: Final = 1000
 """A longer line is data or generated, and too slow to search for each of its symbols."""
 
-_COMMENT_STARTS: Final = ("#", "//", "/*", "*")
-_DIRECTIVE: Final = re.compile(r"@\w|^\W*[\w-]+: ?\S|^\W*!|```|\+build")
-"""A comment that a tool may act on: an annotation, `go:embed`, `coding:`, an example."""
 _ANNOTATION: Final = re.compile(r"@[A-Z][\w\\]*\(|^//go:")
 """A comment that may run code."""
 _NAME_EDGES: Final = "\"'`.:"
@@ -30,6 +26,16 @@ _IN_NAME: Final = re.compile(r"""(?<![\w`])[a-z]?["'`][\w.:]*\Z""")
 _IN_BRACES: Final = re.compile(r"\{[^{}\n]*(?<=[.{])\Z")
 _USED: Final = re.compile(r"[\w$]++(?:[(\[]|\.\w)")
 _INTERPOLATION: Final = re.compile(r"[{$]|\\\(|>>>")
+
+
+class Hit(NamedTuple):
+    """A match of a regular expression."""
+
+    line: int
+    text: str
+    groups: tuple[str, ...]
+    is_code: bool
+    """Whether its first word is outside every string and comment."""
 
 
 class Source:
@@ -40,7 +46,6 @@ class Source:
         masks = lexicon_of(language_of(path) or "").mask(ascii_text)
         starts = accumulate((len(line) + 1 for line in lines), initial=0)
         self._masks = [bytes(masks[start:end]) for start, end in pairwise(starts)]
-        self._original = lines
         self.lines = [
             line if mask.strip() or _ANNOTATION.search(line) else ""
             for line, mask in zip(lines, self._masks, strict=True)
@@ -48,7 +53,6 @@ class Source:
         """The file's lines. One that holds only a comment is empty."""
         self.text = "\n".join(self.lines)
         self._offsets: dict[str, list[int]] = {}
-        self._has: dict[str, bool] = {}
         self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
     def line_at(self, offset: int) -> int:
@@ -79,12 +83,6 @@ class Source:
             (around[0] in _NAME_EDGES and around[1] in _NAME_EDGES) or is_interpolated
         )
 
-    def is_blank(self, number: int) -> bool:
-        """Whether a line means nothing to any tool. An empty line inside a string does."""
-        line = self._original[number - 1].strip()
-        is_remark = line.startswith(_COMMENT_STARTS) and not _DIRECTIVE.search(line)
-        return (is_remark or not line) and not self._masks[number - 1].strip()
-
     def is_inert(self, number: int) -> bool:
         """Whether a line names things and runs nothing, as `package shop.cart;` does."""
         mark = loading_of(self.path).inert_line_mark
@@ -104,17 +102,16 @@ class Source:
         column = offset - self._starts[number - 1]
         return self._masks[number - 1][column : column + 1] not in b'" '
 
-    def search(self, pattern: str) -> Iterator[re.Match[str]]:
-        return re.finditer(pattern, self.text, re.MULTILINE) if pattern else iter(())
-
-    def has(self, pattern: str) -> bool:
-        if pattern not in self._has:
-            self._has[pattern] = next(self.search(pattern), None) is not None
-        return self._has[pattern]
-
-    def has_code(self, pattern: str) -> bool:
-        """Whether a match starts outside every string and comment."""
-        return any(self.is_code(self._first_word(found.start())) for found in self.search(pattern))
+    def search(self, pattern: str) -> list[Hit]:
+        return [
+            Hit(
+                self.line_at(m.start()),
+                m[0][:LONG_LINE],
+                m.groups(""),
+                self._starts_in_code(m.start()),
+            )
+            for m in re.finditer(pattern, self.text, re.MULTILINE)
+        ]
 
     def offsets_of(self, word: str) -> list[int]:
         if word not in self._offsets:
@@ -134,7 +131,7 @@ class Source:
     def imports(self) -> list[Import]:
         """The imports, less those in strings: a test often holds the code that it feeds a tool."""
         found = imports_in(self.path, self.text)
-        return [each for each in found if self.is_code(self._first_word(each.start))]
+        return [each for each in found if self._starts_in_code(each.start)]
 
     def import_at(self, offset: int) -> Import | None:
         number = bisect_right(self.imports, offset, key=lambda each: each.start) - 1
@@ -144,13 +141,13 @@ class Source:
     def main_lines(self) -> set[int]:
         """The lines that run only when the file is started as a program, which is a gap."""
         mark, found, is_inside = loading_of(self.path).main_mark, set(), False
-        for number, line in enumerate(self.lines if self.has(mark) else (), 1):
+        for number, line in enumerate(self.lines if mark and re.search(mark, self.text) else (), 1):
             if line[:1] not in ("", " ", "\t"):
                 is_inside = bool(re.match(mark, line))
             if is_inside:
                 found.add(number)
         return found
 
-    def _first_word(self, offset: int) -> int:
-        found = WORD.search(self.text, offset)
-        return found.start() if found else offset
+    def _starts_in_code(self, offset: int) -> bool:
+        word = WORD.search(self.text, offset)
+        return self.is_code(word.start() if word else offset)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from posixpath import basename, dirname, join, splitext
+from typing import NamedTuple
 
 from brevi.graph.conventions import fixtures
 from brevi.graph.conventions.globs import matches
@@ -20,58 +22,92 @@ from brevi.graph.conventions.testing import (
     language_tested_by,
     testing_of,
 )
-from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.paths import upward
 from brevi.graph.project_model import UNREADABLE
 from brevi.graph.queries.index import Node
+from brevi.graph.tasks.affected.cache import per_file, per_project
 from brevi.graph.tasks.affected.project import CODE, Project
 from brevi.graph.tasks.affected.source import WORD
+
+
+class _Files(NamedTuple):
+    indexed: set[str]
+    mixed: set[str]
+    """The source files that hold tests beside the code that they test."""
+    sure: set[str]
+    """Source may look like a test by its name or by its content, but hardly by both."""
+    doctests: set[str]
+    unread: dict[str, str | None]
+    """The test files that the graph does not hold, each with the language that it calls."""
+    broken_settings: list[str]
+
+
+class _Candidate(NamedTuple):
+    """A function that is marked or named as a test."""
+
+    symbol: int
+    parent: int | None
+    qualified: str
+    is_marked: bool
 
 
 class Suite:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.runners: dict[str, Runner] = {}
-        """Each runner's settings, by the path of their file."""
-        self.broken_settings: list[str] = []
-        self.is_surely_tests = cache(self._is_surely_tests)
-        self.functions = cache(self._functions)
-        self._runners_in: dict[str, list[Runner]] = {}
-        for path in filter(is_runner_settings, [*project.modules, *project.others.data]):
-            try:
-                self.runners[path] = read_runner(path, project.text(path))
-            except UNREADABLE:
-                self.broken_settings.append(path)
-            else:
-                self._runners_in.setdefault(dirname(path), []).append(self.runners[path])
-
-        self.indexed = set(filter(self._holds_tests, project.modules))
-        self._mixed = {
-            path
-            for path in self.indexed
-            if not is_test_code(path)
-            and project.source(path).has_code(testing_of(path).inline_mark)
-        }
-        """The source files that hold tests beside the code that they test."""
-        self.doctests = set(filter(self._holds_doctests, project.modules))
-        self.unread = self._unread_tests()
-        """The test files that the graph does not hold, each with the language that it calls."""
+        self.cache = project.cache
+        self._tests_in = cache(self._find_tests)
+        found = self._files
+        self.indexed, self.doctests, self.unread = found.indexed, found.doctests, found.unread
+        self.broken_settings = found.broken_settings
         self.files = self.indexed | self.doctests | self.unread.keys()
+
+    @per_project
+    def _files(self) -> _Files:
+        project = self._project
+        indexed = set(filter(self._holds_tests, project.modules))
+        inline = (path for path in indexed if self._has_code(path, testing_of(path).inline_mark))
+        mixed = {path for path in inline if not is_test_code(path)}
+        sure = {
+            path
+            for path in indexed - mixed
+            if in_test_folder(path) or (is_test_code(path) and self._declares_tests(path))
+        }
+        doctests = set(filter(self._holds_doctests, project.modules))
+        broken = [path for path in self._settings_files if path not in self.runners]
+        return _Files(indexed, mixed, sure, doctests, self._unread_tests(indexed), broken)
+
+    @cached_property
+    def _settings_files(self) -> list[str]:
+        project = self._project
+        return list(filter(is_runner_settings, [*project.modules, *project.others.data]))
+
+    @cached_property
+    def runners(self) -> dict[str, Runner]:
+        """Each runner's settings, by the path of their file."""
+        found = {}
+        for path in self._settings_files:
+            with suppress(*UNREADABLE):
+                found[path] = read_runner(path, self._project.text(path))
+        return found
+
+    @cached_property
+    def _runners_by_folder(self) -> dict[str, list[Runner]]:
+        found: dict[str, list[Runner]] = {}
+        for path, runner in self.runners.items():
+            found.setdefault(dirname(path), []).append(runner)
+        return found
 
     def language_of(self, test: str) -> str | None:
         """Return None for a test that may call any language."""
         return self.unread.get(test) or language_of(test)
 
     def is_only_tests(self, path: str) -> bool:
-        return path in self.indexed and path not in self._mixed
+        return path in self.indexed and path not in self._files.mixed
 
-    def _is_surely_tests(self, path: str) -> bool:
-        """Source may look like a test by its name or by its content, but hardly by both."""
-        if not self.is_only_tests(path):
-            return False
-        return in_test_folder(path) or (is_test_code(path) and self._declares_tests(path))
+    def is_surely_tests(self, path: str) -> bool:
+        return path in self._files.sure
 
     def is_shared(self, path: str) -> bool:
         """Whether a runner loads the file for every test in and below its folder."""
@@ -84,17 +120,33 @@ class Suite:
 
     def is_test(self, node: Node) -> bool:
         """Whether a runner calls the function as a test. An anonymous callback is no symbol."""
-        project, row = self._project, testing_of(node.path)
-        if node.kind not in (Kind.FUNCTION, Kind.METHOD) or project.owner(node).kind in CODE:
-            return False
-        if row.test_mark and re.search(row.test_mark, project.heading(node) + node.signature):
-            return True
-        if not matches(row.tests, node.name) or matches(row.hooks, node.name):
-            return False
-        if self.is_fixture(node):
-            return False
-        is_collected = is_test_code(node.path) or self._is_configured(node.path)
-        return is_collected or self._is_test_class(project.owner(node))
+        return node.id in self._tests_in(node.path)
+
+    def functions(self, path: str) -> list[str]:
+        """Return the qualified names of a file's tests."""
+        return [each.qualified for each in self._tests_in(path).values()]
+
+    def _find_tests(self, path: str) -> dict[int, _Candidate]:
+        project = self._project
+        found = self._candidates(path) if path in project.modules else []
+        if found and not is_test_code(path) and not self._is_configured(path):
+            owners = {each: project.owner(project.node(each.symbol)) for each in found}
+            found = [each for each in found if each.is_marked or self._is_test_class(owners[each])]
+        return {each.symbol: each for each in found}
+
+    @per_file
+    def _candidates(self, path: str) -> list[_Candidate]:
+        project, row, found = self._project, testing_of(path), []
+        for node in project.in_file(path):
+            if node.kind not in (Kind.FUNCTION, Kind.METHOD) or project.owner(node).kind in CODE:
+                continue
+            mark = row.test_mark and re.search(
+                row.test_mark, project.heading(node) + node.signature
+            )
+            is_named = matches(row.tests, node.name) and not matches(row.hooks, node.name)
+            if mark or (is_named and not self.is_fixture(node)):
+                found.append(_Candidate(node.id, node.parent, node.qualified, bool(mark)))
+        return found
 
     def is_hook(self, node: Node) -> bool:
         """Whether a runner calls the function around each test, unasked."""
@@ -104,12 +156,9 @@ class Suite:
 
     def is_run_by_own_file(self, node: Node) -> bool:
         """Whether the tests of the symbol's own file are affected when the symbol is."""
-        if node.path in self._mixed:
+        if node.path in self._files.mixed:
             return node.kind in (Kind.MODULE, Kind.NAMESPACE) or self.is_test(node)
         return node.path in self.indexed
-
-    def _functions(self, path: str) -> list[str]:
-        return [node.qualified for node in self._project.in_file[path] if self.is_test(node)]
 
     def is_addressable(self, node: Node) -> bool:
         """Whether a runner surely finds a test or a class by name, and does not fail on it."""
@@ -120,7 +169,7 @@ class Suite:
         is_collected = bool(re.match(mark, top.signature)) or any(
             "TestCase" in base for each in family for base in project.outside_bases(each)
         )
-        is_disabled = project.source(node.path).has(r"\b__test__\b|^del ")
+        is_disabled = project.search(node.path, r"\b__test__\b|^del ")
         return not mark or (is_plain and is_collected and not is_disabled)
 
     def doctests_with(self, word: str) -> list[str]:
@@ -140,24 +189,33 @@ class Suite:
 
     def fixtures_of_plugins(self, path: str) -> Iterator[tuple[int, str]]:
         """Yield the line and name of each fixture that neither the runner nor the project has."""
-        project, row, source = self._project, testing_of(path), self._project.source(path)
-        if not row.known_fixtures:
-            return
-        asked = [(1, name) for name in fixtures.used_by_marks(source.text)]
-        for node in project.in_file[path]:
+        asked = self._requested_fixtures(path) if testing_of(path).known_fixtures else {}
+        return (
+            (line, name)
+            for name, lines in asked.items()
+            if not self._is_provided(path, name)
+            for line in lines
+        )
+
+    @per_file
+    def _requested_fixtures(self, path: str) -> dict[str, list[int]]:
+        """Return the lines that ask for each fixture, less the names that lists of cases fill."""
+        project, text = self._project, self._project.source(path).text
+        asked = {name: [1] for name in fixtures.used_by_marks(text)}
+        tests = {each.symbol for each in self._candidates(path)}
+        for node in project.in_file(path):
             if not node.signature.endswith("(self)") and (
-                self.is_test(node) or self.is_fixture(node)
+                node.id in tests or self.is_fixture(node)
             ):
-                names = fixtures.requested(project.heading(node), node.signature)
-                asked += [(node.line, name) for name in names]
-        provided = fixtures.parametrized(source.text) if asked else set()
-        provided |= {name for name in {name for _, name in asked} if self._is_provided(path, name)}
-        yield from (each for each in asked if each[1] not in provided)
+                for name in fixtures.requested(project.heading(node), node.signature):
+                    asked.setdefault(name, []).append(node.line)
+        filled = fixtures.parametrized(text)
+        return {name: lines for name, lines in asked.items() if name not in filled}
 
     def _is_provided(self, path: str, name: str) -> bool:
         if matches(testing_of(path).known_fixtures, name):
             return True
-        namesakes = self._project.named.get(name, ())
+        namesakes = self._project.named(name)
         return any(self._is_visible(n.path, path) and self.is_fixture(n) for n in namesakes)
 
     def _is_visible(self, home: str, path: str) -> bool:
@@ -168,8 +226,7 @@ class Suite:
 
     def _holds_tests(self, path: str) -> bool:
         project, row = self._project, testing_of(path)
-        source = project.source(path)
-        if self._is_configured(path) or source.has_code(row.inline_mark):
+        if self._is_configured(path) or self._has_code(path, row.inline_mark):
             return True
         if matches(row.uncollected, path) or matches(row.shared, path):
             return matches(row.files, basename(path)) and self._declares_tests(path)
@@ -180,17 +237,24 @@ class Suite:
             users = set(project.files_with(splitext(basename(path))[0])) - {path}
             if matches(NAMED_AS_TESTS, path) and not users:
                 return True
-        if is_test_code(path) and source.has(row.script_mark) and path not in self._imported:
+        if (
+            is_test_code(path)
+            and project.search(path, row.script_mark)
+            and path not in self._imported
+        ):
             return True
         return self._declares_tests(path)
 
     def _declares_tests(self, path: str) -> bool:
-        row, nodes = testing_of(path), self._project.in_file[path]
-        if self._project.source(path).has_code(row.block_mark):
+        row = testing_of(path)
+        if self._has_code(path, row.block_mark):
             return True
-        if (row.test_mark or is_test_file(path)) and any(map(self.is_test, nodes)):
+        if (row.test_mark or is_test_file(path)) and self._tests_in(path):
             return True
-        return any(self.has_tests(node) for node in nodes if node.kind in Kind.CLASSES)
+        return any(map(self.has_tests, self._project.classes[path]))
+
+    def _has_code(self, path: str, mark: str) -> bool:
+        return any(hit.is_code for hit in self._project.search(path, mark))
 
     def has_tests(self, cls: Node) -> bool:
         """Whether a runner collects the class, with tests of its own or inherited ones."""
@@ -200,7 +264,9 @@ class Suite:
         if not (testing_of(cls.path).test_mark or self._is_test_class(cls)):
             return False
         family = (cls, *project.ancestors(cls))
-        return any(self.is_test(node) for each in family for node in project.children[each.id])
+        return any(
+            t.parent == each.id for each in family for t in self._tests_in(each.path).values()
+        )
 
     def _is_test_class(self, cls: Node) -> bool:
         mark, family = testing_of(cls.path).class_mark, (cls, *self._project.ancestors(cls))
@@ -210,18 +276,23 @@ class Suite:
         return any(
             runner.collects(path.removeprefix(folder).lstrip("/"))
             for folder in upward(dirname(path))
-            for runner in self._runners_in.get(folder, ())
+            for runner in self._runners_by_folder.get(folder, ())
         )
 
     def _holds_doctests(self, path: str) -> bool:
-        runners = (r for folder in upward(dirname(path)) for r in self._runners_in.get(folder, ()))
+        runners = (
+            r for folder in upward(dirname(path)) for r in self._runners_by_folder.get(folder, ())
+        )
         marks = [r.doctest_mark for r in runners if r.language == language_of(path)]
         marks.append(testing_of(path).doctest_mark)
-        return any(
-            re.search(mark, self._project.text(path), re.MULTILINE) for mark in marks if mark
-        )
+        return any(self._has_examples(path, mark) for mark in marks if mark)
 
-    def _unread_tests(self) -> dict[str, str | None]:
+    @per_file
+    def _has_examples(self, path: str, mark: str) -> bool:
+        """Unlike `Project.search`, this looks in comments too."""
+        return bool(re.search(mark, self._project.text(path), re.MULTILINE))
+
+    def _unread_tests(self, indexed: set[str]) -> dict[str, str | None]:
         project, others = self._project, self._project.others
         tests: dict[str, str | None] = {}
         for path in (*others.unread, *others.data):
@@ -234,11 +305,11 @@ class Suite:
             elif matches(PROGRAM_TESTS, path):
                 tests[path] = None
         # A test that reads such files runs them, and its runner would refuse their paths.
-        if any(project.source(test).has(READS_FEATURES) for test in self.indexed):
+        if any(project.search(test, READS_FEATURES) for test in indexed):
             return {path: each for path, each in tests.items() if not path.endswith(".feature")}
         return tests
 
     @cached_property
     def _imported(self) -> set[str]:
-        links = (link for each in self._project.links_in.values() for link in each)
-        return {self._project.nodes[x.target].path for x in links if x.kind == EdgeKind.IMPORTS}
+        lines = map(self._project.imports_from, self._project.modules)
+        return {file for each in lines for files in each.values() for file in files}

@@ -32,7 +32,7 @@ def commands(
 
     def target(test: SelectedFile) -> Target:
         parts = () if test.whole else _parts(project, suite, [s.node for s in steps[test.file]])
-        classes = (n for n in project.in_file[test.file] if n.kind in Kind.CLASSES)
+        classes = (n for n in project.in_file(test.file) if n.kind in Kind.CLASSES)
         names = tuple(n.full_name for n in classes if project.owner(n).kind not in Kind.CLASSES)
         return Target(test.file, parts, names, test.file in suite.doctests)
 

@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Final
 
 from brevi.graph.languages import language_of
-from brevi.graph.tasks.affected.loading import Loading, is_template
+from brevi.graph.tasks.affected.loading import Loading
+from brevi.graph.tasks.affected.mentions import is_template
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
@@ -38,9 +39,8 @@ class Templates:
     def _readers(self, file: str) -> Iterator[Dependent]:
         """Any test may render a template that no code names."""
         project, how = self._project, f"may read {file}, which names"
-        for path, line, relation in (namers := self._loading.namers(file)):
-            user = project.at(path, line) if relation == "names" else project.modules[path]
-            yield Dependent(user, line, how, GUESS)
+        for load in (namers := self._loading.readers(file)):
+            yield Dependent(self._loading.loader(load), load.line, how, GUESS)
         if not namers and is_template(file):
             yield from (
                 Dependent(project.modules[t], 1, how, GAP) for t in sorted(self._suite.indexed)
@@ -50,7 +50,7 @@ class Templates:
     def _files_by_word(self) -> dict[str, list[str]]:
         project, found = self._project, defaultdict(list)
         for path in project.others.data:
-            if is_template(path) or self._loading.namers(path):
+            if is_template(path) or self._loading.readers(path):
                 for word in set(WORD.findall(" ".join(_CODE.findall(project.text(path))))):
                     found[word].append(path)
         for path in project.others.unread:
@@ -64,8 +64,8 @@ class Templates:
     @cached_property
     def _inline_by_word(self) -> dict[str, list[Dependent]]:
         """The templates that source files hold in strings."""
-        project, found = self._project, defaultdict(list)
-        for path, line, match in project.search(lambda row: row.lookup_mark and _INLINE):
-            for word in set(WORD.findall(match[0])):
-                found[word].append(Dependent(project.at(path, line), line, "may render", GUESS))
+        found = defaultdict(list)
+        for node, hit in self._project.search_all(lambda row: row.lookup_mark and _INLINE):
+            for word in set(WORD.findall(hit.text)):
+                found[word].append(Dependent(node, hit.line, "may render", GUESS))
         return found

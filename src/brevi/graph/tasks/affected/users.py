@@ -16,7 +16,14 @@ from brevi.graph.queries.index import Link, Node
 from brevi.graph.tasks.affected.gaps import Gaps
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.occurrences import Occurrences
-from brevi.graph.tasks.affected.project import CODE, Project, is_container, is_extension
+from brevi.graph.tasks.affected.project import (
+    CODE,
+    DATA,
+    METHODS,
+    Project,
+    is_container,
+    is_extension,
+)
 from brevi.graph.tasks.affected.registration import has_call
 from brevi.graph.tasks.affected.source import LONG_LINE
 from brevi.graph.tasks.affected.suite import Suite
@@ -32,6 +39,7 @@ _RELATIONS: Final[dict[int, str]] = {
     EdgeKind.EXTENDS: "inherits",
     EdgeKind.IMPLEMENTS: "inherits",
     EdgeKind.HANDLES: "is handled by",
+    EdgeKind.REQUESTS: "requests",
 }
 
 
@@ -51,7 +59,7 @@ class Users:
                 # A call on what a fixture returns has the same evidence.
                 is_request = link.kind == EdgeKind.REFERENCES and link.evidence == "fixture"
                 how = relation or ("uses the fixture" if is_request else _RELATIONS[link.kind])
-                yield Dependent(self._project.nodes[link.source], link.line, how, EDGE)
+                yield Dependent(self._project.node(link.source), link.line, how, EDGE)
 
     def by_edges(self, node: Node) -> Iterator[Dependent]:
         """Yield the users of a symbol, its twins and its constructors, and of what it overrides."""
@@ -64,12 +72,24 @@ class Users:
             is_guarded = loading_of(node.path).imports_files
             yield step._replace(guard=self.instance(project.owner(node))) if is_guarded else step
 
+    def callers(self, node: Node) -> Iterator[Dependent]:
+        """Yield the users that the index gives without a look at the source."""
+        project = self._project
+        yield from self.along(project.links_to_or_creating(node))
+        yield from self.along(project.flows_to(node.id), "may call")
+        if node.kind in DATA:
+            yield from self._names.readers(node)
+        if node.kind in METHODS and not node.is_constructor:
+            for base in project.ancestors(node):
+                yield from self._dispatchers(base.id)
+            yield from self._names.unresolved_calls(node.name, node.language)
+
     def by_name(self, node: Node, owner: Node) -> Iterator[Dependent]:
         """Yield the uses that have no edge, and the unsettled places that may be uses."""
         yield from self._names.of_uses(node)
         yield from self._of_fixture(node)
         for pattern in loading_of(node.path).generated.split() if node.kind in Kind.CLASSES else ():
-            if not self._project.named.get(name := pattern.format(node.name)):
+            if not self._project.named(name := pattern.format(node.name)):
                 yield from self._names.anywhere(name, node.language)
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
         is_named_alone = node.kind in (*Kind.CLASSES, Kind.VARIABLE) or is_extension(node)
@@ -87,7 +107,7 @@ class Users:
 
     def definitions(self, cls: int) -> Iterator[Dependent]:
         """Yield the files that define a class or a subclass, which runs its metaclass."""
-        for each in self._project.descendants(self._project.nodes[cls]):
+        for each in self._project.descendants(self._project.node(cls)):
             yield Dependent(self._project.modules[each.path], each.line, "defines", LOADING)
 
     def shared(self, uses: Callable[..., Iterable[Dependent]], *arguments: Hashable) -> Dependent:
@@ -111,7 +131,8 @@ class Users:
                 if user.kind in Kind.CLASSES and "metaclass" in user.signature:
                     yield through(self.definitions, user.id)
                 if _runs_on_loading(use, user, name, line):
-                    yield from self.on_loading(user, use.line, "runs on loading", LOADING)
+                    far = use.distance + LOADING - EDGE
+                    yield from self.on_loading(user, use.line, "runs on loading", far)
 
     def on_loading(self, node: Node, line: int, relation: str, far: int) -> Iterator[Dependent]:
         yield Dependent(self._project.modules[node.path], line, relation, far)
@@ -139,11 +160,11 @@ class Users:
             yield from self.in_context(use, "")
 
     def _of_twins(self, symbol: int) -> Iterator[Dependent]:
-        for each in self._project.twins(self._project.nodes[symbol]):
-            yield from self.along(self._project.links_to.get(each.id, ()))
+        for each in self._project.twins(self._project.node(symbol)):
+            yield from self.along(self._project.links_to(each.id))
 
     def _dispatchers(self, base: int) -> Iterator[Dependent]:
-        links = self._project.links_to.get(base, ())
+        links = self._project.links_to(base)
         return self.along((x for x in links if x.evidence != "super"), "may dispatch to")
 
     def _of_fixture(self, node: Node) -> Iterator[Dependent]:
@@ -156,7 +177,7 @@ class Users:
         if node.path in self._suite.indexed:  # Only a file that imports a test file gets its own.
             can_name = {node.path, *(x.path for x in self._loading.loaders(node.path))}.__contains__
         yield from self._names.anywhere(name, node.language, can_name)
-        links = [link for n in project.named[name] for link in project.links_to.get(n.id, ())]
+        links = [link for n in project.named(name) for link in project.links_to(n.id)]
         shared = [link for link in links if matches(testing_of(link.path).shared, link.path)]
         yield from self.along(shared, "may be given")
 

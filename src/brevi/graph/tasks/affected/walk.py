@@ -1,11 +1,16 @@
-"""Walks from the changed symbols to the tests that may run them, nearest first.
+"""Walks from the changed symbols to the tests that may run them.
 
 A step may have a *guard*: it holds only for the tests that also reach the guard. `x.save()` runs
-`Cart.save` only in a test that can have a `Cart`. So the walk has three passes:
+`Cart.save` only in a test that can have a `Cart`.
+
+In a language with imports, a test runs no code of a file without loading that file. So once the
+loading of a file is affected, its symbols are *covered*: following them would add no test. This
+keeps the walk short for a central change, which would otherwise visit most of the project.
 
 1. It lists the dependents of the change and of each guard, at any remove.
-2. It spreads each test file's bit from the file towards the change, until no vertex gains one.
-3. It finds each test file's shortest chain, through the steps that hold for that file.
+2. It lists the callers of the nearest covered symbols. They only order the tests.
+3. It spreads each test file's bit from the file towards the change, until no vertex gains one.
+4. It finds each test file's shortest chain, through the steps that hold for that file.
 """
 
 from __future__ import annotations
@@ -14,7 +19,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.records import Hop
@@ -28,6 +33,8 @@ GAP: Final = 1_000_000
 
 _FEWEST_VERTICES: Final = 300
 """A smaller walk is always finished, since that is quick."""
+_STEPS_FOR_ORDER: Final = 4000
+"""About this many callers of covered symbols are listed."""
 
 
 class Hub(NamedTuple):
@@ -79,34 +86,44 @@ def label(node: Node) -> str:
     return node.path if node.is_module else node.qualified
 
 
-class Walk:
-    """`bit_of` gives the bit of the test file that runs a symbol as its own, or else 0."""
+class Rules(Protocol):
+    def of(self, node: Node) -> Iterable[Dependent]:
+        """Return a symbol's direct dependents."""
 
-    def __init__(
-        self,
-        seeds: list[Step],
-        dependents: Callable[[Node], Iterable[Dependent]],
-        bit_of: Callable[[Node], int],
-        every_test: int,
-    ) -> None:
+    def callers(self, node: Node) -> Iterable[Dependent]:
+        """Return those that the graph's edges give. They have no hub or guard."""
+
+    def cover(self, module: Node) -> bool:
+        """Take an affected module. Return whether its dependents have all that may run its code."""
+
+    def bit_of(self, node: Node) -> int:
+        """Return the bit of the test file that runs a symbol as its own, or else 0."""
+
+
+_Numbered: TypeAlias = tuple[int, int, Dependent]
+"""The number of a dependent, that of its guard, and the step."""
+
+
+class Walk:
+    def __init__(self, seeds: list[Step], rules: Rules, every_test: int) -> None:
         self._seeds = seeds
-        self._dependents = dependents
-        self._bit_of = bit_of
+        self._rules = rules
         self._vertices: list[Node | Hub | None] = [None]
         """Vertex 0 is the guard of a step that has none. Every test reaches it."""
         self._numbers: dict[Hashable, int] = {}
-        self._steps: dict[int, list[tuple[int, int, Dependent]]] = {0: []}
-        """For each vertex: the number of each dependent, that of its guard, and the step."""
+        self._steps: dict[int, list[_Numbered]] = {0: []}
         self._own = [0]
-        self.is_cut_short = self._reaches(every_test)
+        self._covered: dict[str, int] = {}
+        """The number of each covered file's module."""
+        self._has_guards = False
+        self.is_cut_short = self._list_unguarded(every_test)
         """Whether it stopped when it had every test file, and so may lack some of their tests."""
-        if not self.is_cut_short:
-            for number, _ in enumerate(self._vertices):
-                self._steps_from(number)
-        self._tests = self._spread()
+        for number, _ in enumerate(() if self.is_cut_short else self._vertices):
+            self._list(number)
+        self._list_callers()
 
     def affected(self) -> list[Node]:
-        """Return all that depends on the change, whether or not a test runs it."""
+        """Return all that depends on the change, tested or not. A covered symbol may be missing."""
         found = list(dict.fromkeys(self._number(seed.node) for seed in self._seeds))
         seen = set(found)
         for number in found:
@@ -115,11 +132,18 @@ class Walk:
             found += new
         return [each for each in map(self._vertices.__getitem__, found) if isinstance(each, Node)]
 
+    def is_covered(self, vertex: Node | Hub | None) -> bool:
+        if type(vertex) is not Node or vertex.path not in self._covered:
+            return False
+        return not vertex.is_module and not vertex.is_route
+
     def ends(self) -> Iterator[Step]:
         """Yield the steps that end in a test file, nearest first. This is Dijkstra's algorithm."""
-        order, left = count(), list(self._tests)
+        reaching = self._spread() if self._has_guards else [-1] * len(self._vertices)
+        order, left = count(), list(reaching)
         queue = [(s.distance, next(order), self._number(s.node), -1, s) for s in self._seeds]
         heapq.heapify(queue)
+        queued: dict[tuple[int, int], int] = {}
         while queue:
             distance, _, number, tests, step = heapq.heappop(queue)
             if not (tests := tests & left[number]):
@@ -128,43 +152,80 @@ class Walk:
             if tests & self._own[number]:
                 yield step
             for other, guard, (vertex, line, relation, length, _) in self._steps.get(number, ()):
-                if kept := tests & left[other] & self._tests[guard]:
-                    far = distance + length
+                kept, far = tests & left[other] & reaching[guard], distance + length
+                if kept and far < queued.get((other, kept), far + 1):
+                    queued[other, kept] = far
                     to = Step(far, vertex, line, relation, step) if type(vertex) is Node else step
                     heapq.heappush(queue, (far, next(order), other, kept, to))
 
     def _number(self, vertex: Node | Hub) -> int:
-        key = vertex.id if isinstance(vertex, Node) else vertex
+        key = vertex.id if type(vertex) is Node else vertex
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self._vertices)
             self._vertices.append(vertex)
-            self._own.append(self._bit_of(vertex) if isinstance(vertex, Node) else 0)
+            self._own.append(self._rules.bit_of(vertex) if type(vertex) is Node else 0)
         return number
 
-    def _steps_from(self, number: int) -> list[tuple[int, int, Dependent]]:
-        if number not in self._steps and (vertex := self._vertices[number]):
+    def _list(self, number: int) -> list[_Numbered]:
+        vertex = self._vertices[number]
+        if vertex and number not in self._steps and not self.is_covered(vertex):
             found = (
                 vertex.dependents(*vertex.arguments)
                 if isinstance(vertex, Hub)
-                else self._dependents(vertex)
+                else self._rules.of(vertex)
             )
             of = self._number
             self._steps[number] = [(of(d.vertex), of(d.guard) if d.guard else 0, d) for d in found]
-        return self._steps[number]
+            self._has_guards |= any(guard for _, guard, _ in self._steps[number])
+        return self._steps.get(number, [])
 
-    def _reaches(self, tests: int) -> bool:
-        """Follow the steps with no guard, nearest first. Stop if they lead to all of `tests`."""
-        queue = sorted({(seed.distance, self._number(seed.node)) for seed in self._seeds})
-        seen = {number for _, number in queue}
-        while queue and (tests or len(self._steps) < _FEWEST_VERTICES):
-            distance, number = heapq.heappop(queue)
-            for other, guard, step in self._steps_from(number):
+    def _list_unguarded(self, tests: int) -> bool:
+        """Follow the steps with no guard. Stop early, and say so, if they lead to all of `tests`.
+
+        Modules go first and gaps count as near, so that files are covered as soon as possible.
+        """
+        queue: list[tuple[bool, int, int]] = []
+        seen: set[int] = set()
+
+        def reach(number: int, distance: int) -> int:
+            seen.add(number)
+            vertex = self._vertices[number]
+            is_symbol = True
+            if isinstance(vertex, Node) and vertex.is_module and self._rules.cover(vertex):
+                self._covered[vertex.path], is_symbol = number, False
+            heapq.heappush(queue, (is_symbol, distance % GAP, number))
+            return self._own[number]
+
+        for seed in self._seeds:
+            tests &= ~reach(self._number(seed.node), seed.distance)
+        while queue and (tests or not queue[0][0] or len(self._steps) < _FEWEST_VERTICES):
+            _, distance, number = heapq.heappop(queue)
+            for other, guard, step in self._list(number):
                 if not guard and other not in seen:
-                    seen.add(other)
-                    tests &= ~self._own[other]
-                    heapq.heappush(queue, (distance + step.distance, other))
-            tests &= ~self._own[number]
+                    tests &= ~reach(other, distance + step.distance)
         return bool(queue)
+
+    def _list_callers(self) -> None:
+        """Go out from the change again, nearest first, and list the callers of covered symbols."""
+        queue = sorted({(seed.distance, self._number(seed.node)) for seed in self._seeds})
+        seen, budget = set[int](), _STEPS_FOR_ORDER
+        while self._covered and queue and budget > 0 and queue[0][0] < GAP:
+            distance, number = heapq.heappop(queue)
+            if number in seen:
+                continue
+            seen.add(number)
+            vertex = self._vertices[number]
+            if number not in self._steps and isinstance(vertex, Node):
+                callers = list(self._rules.callers(vertex))
+                budget -= 1 + len(callers)
+                self._steps[number] = [
+                    (self._number(each.vertex), 0, each)
+                    for each in callers
+                    if isinstance(each.vertex, Node) and each.vertex.path in self._covered
+                ]
+            for other, _, step in self._steps.get(number, ()):
+                if other not in seen:
+                    heapq.heappush(queue, (distance + step.distance, other))
 
     def _spread(self) -> list[int]:
         """Return, for each vertex, the bits of the test files that may run it."""
@@ -174,6 +235,9 @@ class Walk:
                 feeds[other].add((number, guard))
                 if guard:
                     feeds[guard].add((number, other))
+        for number, vertex in enumerate(self._vertices):
+            if isinstance(vertex, Node) and self.is_covered(vertex):
+                feeds[self._covered[vertex.path]].add((number, 0))
         tests = [-1, *self._own[1:]]
         pending = {number for number, bit in enumerate(self._own) if bit}
         while pending:

@@ -1,0 +1,56 @@
+"""Removes the comments that only people read, so that two versions of a file can be compared."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from brevi.graph.conventions.loading import DIRECTIVE, loading_of
+from brevi.graph.languages import language_of, lexicon_of
+
+_NEXT_LINE: Final = re.compile(rb"[ \t]*\n[ \t]*")
+
+
+def code_lines(text: str, path: str) -> list[bytes]:
+    """Return each line without such comments. A line is empty only if it means nothing."""
+    source, at = text.encode("utf-8", "replace"), 0
+    pieces: list[bytes] = []
+    for start, end, is_comment in _spans(source, language_of(path) or ""):
+        span = source[start:end]
+        if is_comment and not _may_matter(path, source, start, end):
+            pieces += source[at:start], b" " + b"\n" * span.count(b"\n")
+        else:  # The mark keeps a string's blank lines and trailing spaces.
+            pieces += source[at:start], span.replace(b"\n", b"\0\n")
+        at = end
+    return [line.rstrip() for line in b"".join([*pieces, source[at:]]).split(b"\n")]
+
+
+def differ_in_comments_only(old: str, new: str, path: str) -> bool:
+    """Whether two versions of a file differ, and are sure to run alike."""
+    if not language_of(path) or old == new:
+        return False
+    return [*filter(None, code_lines(old, path))] == [*filter(None, code_lines(new, path))]
+
+
+def _spans(source: bytes, language: str) -> Iterator[tuple[int, int, bool]]:
+    """Yield the strings and the comments. Comments on consecutive lines count as one."""
+    last = None
+    for span in lexicon_of(language).spans(source):
+        if last and last[2] and span[2] and _NEXT_LINE.fullmatch(source, last[1], span[0]):
+            last = last[0], span[1], True
+        else:
+            yield from [last] if last else ()
+            last = span
+    yield from [last] if last else ()
+
+
+def _may_matter(path: str, source: bytes, start: int, end: int) -> bool:
+    comment = source[start:end].decode(errors="replace")
+    # In JSX, what looks like an indented comment may be text on the page.
+    is_text = path.endswith("sx") and source[start - 1 : start] not in (b"", b"\n")
+    # In Go, the comment before `import "C"` is C code.
+    is_c = source.startswith(b'\nimport "C"', end)
+    marks = filter(None, (DIRECTIVE, loading_of(path).directive_mark))
+    is_directive = any(re.search(mark, comment, re.MULTILINE) for mark in marks)
+    return is_text or is_c or is_directive or not comment.startswith(("#", "/"))
