@@ -1,4 +1,4 @@
-"""The rows that `scripts/measure_review.py` and `scripts/measure_unused.py` store."""
+"""The rows that `scripts/measure_*.py` store for `affected`, `review` and `unused`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,15 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from brevi.bench.figures import table
+
+
+class Selected(msgspec.Struct, frozen=True):
+    repository: str
+    functions: int
+    complete: int
+    first_three: int
+    share_selected: float
+    share_ran: float
 
 
 class Reviewed(msgspec.Struct, frozen=True):
@@ -44,6 +53,22 @@ class Deleted(msgspec.Struct, frozen=True):
     deleted: int
     status_before: int
     status_after: int
+
+
+def selected(rows: Sequence[Selected]) -> Iterator[str]:
+    return table(
+        [
+            *("Project", "Complete", "A file that ran it is in the first three"),
+            *("Share of test files selected", "Share that ran it"),
+        ],
+        (
+            [
+                *(row.repository, f"{row.complete} of {row.functions}", str(row.first_three)),
+                *(f"{row.share_selected:.2f}", f"{row.share_ran:.2f}"),
+            ]
+            for row in rows
+        ),
+    )
 
 
 def reviewed(rows: Sequence[Reviewed]) -> Iterator[str]:
