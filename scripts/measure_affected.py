@@ -98,7 +98,9 @@ def main() -> None:
     sys.stdout.write("\n".join(selected(rows)) + "\n")
     if recording:
         names = [row.repository for row in rows]
-        recording.save("affected", [*names, "--traces", "TRACES", "--seed", str(options.seed)], rows)
+        recording.save(
+            "affected", [*names, "--traces", "TRACES", "--seed", str(options.seed)], rows
+        )
 
 
 if __name__ == "__main__":

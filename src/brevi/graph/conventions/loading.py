@@ -371,7 +371,7 @@ _LOADING: Final = {
     "rust": Loading(
         is_native=True,
         build="build.rs",
-        directive_mark=r"^[ \t]*/(//|\*\*)",  # A macro gets these, and may make a help text of them.
+        directive_mark=r"^[ \t]*/(//|\*\*)",  # A macro may make a help text of these.
         implicit="drop fmt eq cmp partial_cmp hash clone default deref* from next index*",
         inert="std std/* core/* alloc/* crate crate/* self/* super super/* serde serde/* serde_json"
         " serde_json/* anyhow/* tempfile tempfile/* pretty_assertions/* proptest/* rstest/* insta/*"

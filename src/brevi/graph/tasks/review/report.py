@@ -58,9 +58,7 @@ def review(index: Index, since: str | None, limit: int | None) -> Review:
         listed = sorted(_outermost(with_moves(versions, found)), key=_order)
         written = [each.node for each in listed if each.kind not in (REMOVED, MOVED)]
         code = [node for node in written if node.kind in Kind.FUNCTIONS]
-        quiet = set(versions.paths) - {each.node.path for each in found}
-        comments = set(filter(versions.differs_in_comments_only, quiet))
-        selection = select(index, {p: text for p, text in earlier.items() if p not in comments})
+        selection = select(index, earlier)
         unused = reach.left_unused()
         return Review(
             files=first("files", sorted(earlier)),

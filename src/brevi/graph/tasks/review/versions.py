@@ -18,7 +18,7 @@ from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.preview import Preview
-from brevi.graph.tasks.review.tokens import differ_in_comments_only, tokens
+from brevi.graph.tasks.review.tokens import tokens
 from brevi.prefixes import common_prefix_length
 
 INHERITING: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
@@ -155,10 +155,6 @@ class Versions:
         graph = self.before.graph
         methods = [node for each in members[:1] for node in graph.nodes("name = ?", each.name)]
         self.resolve({graph.node(each.parent or each.id).path for each in methods})
-
-    def differs_in_comments_only(self, path: str) -> bool:
-        old, new = ("\n".join(each.graph.lines(path)) for each in (self.before, self.after))
-        return differ_in_comments_only(old, new, path)
 
     def line_now(self, path: str, line: int) -> int | None:
         """Return where a line of the earlier version is now, or None if it changed."""
