@@ -31,6 +31,7 @@ HEADING = re.compile(
     r"\s*(?:(?:export |async )*(?:def|function) |func (?:\(.*?\) )?|(?:export )?const (?=\w+ = \()"
     r"|(?:public|private|protected|static) [\w<>\[\]?,. ]*?)(\w+)(?: = )?\((.*)\).*[:{]$"
 )
+ABSTRACT = re.compile(r"\s*(?!return |throw |new |await |else )(?:[\w<>\[\]]+ )+\w+\(.*\);$")
 LARGE = 10
 """A commit with this many files has its tokens counted."""
 HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d+)(?:,(\d+))? @@.*\n((?:[-+].*\n)*)", re.MULTILINE)
@@ -75,7 +76,7 @@ def caller_to_undo(root: Path, commit: str) -> tuple[Hunk, int] | None:
             continue
         call = re.compile(rf"\b{name}\((.*)\)")
         for path, start, removed, added in found:
-            if any(HEADING.match(row) for row in (*removed, *added)):
+            if any(HEADING.match(row) or ABSTRACT.match(row) for row in (*removed, *added)):
                 continue
             now = {arity(m[1]) for row in added if (m := call.search(row))}
             for offset, row in enumerate(removed):

@@ -144,6 +144,12 @@ BREAKS = {
         {"a.go": "package m\ntype A struct{ M int }\n"},
         ["b.go:2"],
     ),
+    "a removed function beside a new import": (
+        {"go.mod": "module m\n", "a.go": "package m\nfunc old() {}\n",
+         "b.go": "package m\nfunc f() { old() }\n"},
+        {"a.go": 'package m\nimport "os"\nvar x = os.Args\n'},
+        ["b.go:2"],
+    ),
     "a parameter's type": (
         {"A.java": "class A { static void f(String s) {} }\nclass N {}",
          "B.java": 'class B { void g() { A.f("x"); } }'},
@@ -155,6 +161,12 @@ BREAKS = {
          "B.java": "class B implements A {\n@Override\npublic void f(int n) {} }"},
         {"A.java": "interface A { void f(int n, int m); }"},
         ["B.java:3"],
+    ),
+    "an implementation that does not say so": (
+        {"A.java": "interface A { void f(int n); }",
+         "B.java": "class B implements A {\npublic void f(int n) {} }"},
+        {"A.java": "interface A { void f(int n, int m); }"},
+        ["B.java:2"],
     ),
     "an override in Python": (
         {"a.py": "class A:\n    def f(self): ...\n",
@@ -184,6 +196,17 @@ HARMLESS = {
     "a helper that gives way to a library's": (
         {"a.py": "def loads(x): ...\nloads(1)\n"},
         {"a.py": "from json import loads\nloads(1)\n"},
+    ),
+    "a variable that gives way to a package": (
+        {
+            "go.mod": "module m\n",
+            "a.go": "package m\nvar log, yaml T\nfunc f() { log.F(yaml.X) }\n",
+        },
+        {"a.go": 'package m\nimport ("log"; "gopkg.in/yaml.v3")\nfunc f() { log.F(yaml.X) }\n'},
+    ),
+    "a function that gives way to a dot import": (
+        {"go.mod": "module m\n", "a.go": "package m\nfunc Sin() {}\nfunc f() { Sin() }\n"},
+        {"a.go": 'package m\nimport . "x.org/trig"\nfunc f() { Sin() }\n'},
     ),
     "a removed override": (
         {"a.py": "class A:\n    def f(self): ...\nclass B(A):\n    def f(self): ...\nB().f()\n"},

@@ -446,6 +446,10 @@ HIDDEN_USES = {
         "class A extends Error {\n  get status() { return 1 }\n  deadMethod() {}\n}\nrun(new A())",
         {},
     ),
+    "a base that is a default export": web(
+        'import Base from "./a"\nclass A extends Base {\n  deadMethod() {}\n}\nrun(new A().go())',
+        {"src/a.ts": "class Base {\n  go() {}\n}\nexport default Base\n"},
+    ),
     "a lazy import": web(
         'load(() => import("./a"))', {"src/a.ts": "export function loader() {}\n"}
     ),
@@ -573,6 +577,15 @@ def test_a_path_narrows_the_list_but_not_the_walk(shop):
 def test_a_limit_counts_what_it_leaves_out(shop):
     found = shop.graph.unused(limit=1)
     assert (names(found.symbols), found.omitted) == (["spare"], {"symbols": 2})
+
+
+@pytest.mark.parametrize(
+    ("code", "is_listed"),
+    [('run("bg-card")', True), ("run((x) => x.card)", True), ('run("bg-card ui/card")', False)],
+)
+def test_a_file_is_kept_only_by_what_may_be_its_path(project, code, is_listed):
+    files = {"src/components/card.tsx": "export function Box() {}\n"}
+    assert ("Box" in names(project.write(web(code, files)).graph.unused().symbols)) == is_listed
 
 
 def test_a_stored_answer_is_dropped_when_any_text_changes(shop):

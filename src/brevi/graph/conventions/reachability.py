@@ -245,10 +245,11 @@ _PYTHON_BASES: Final = (
         " formfield_* log_* lookup* message_user queryset render_* response_* save_* value",
     ),
     KnownBase(
-        "django.views.*View rest_framework.*View rest_framework.*ViewSet",
+        "django.views.*View django.contrib.auth.mixins.* rest_framework.*View"
+        " rest_framework.*ViewSet",
         f"{_GETTERS} post put patch delete head options trace dispatch setup http_* form_* list"
         " render_* *_queryset check_* create destroy retrieve *update perform_* initial*"
-        " determine_* finalize_* permission_denied raise_* reverse_action throttled",
+        " determine_* finalize_* permission_denied raise_* reverse_action throttled test_func",
     ),
     KnownBase(
         "rest_framework.serializers.*Serializer",
@@ -312,7 +313,7 @@ _ROWS: Final = {
         " namedtuple timedelta Path Decimal defaultdict OrderedDict range len int str float",
         inert_bases="*Error Exception *Warning object ABC Generic Protocol NamedTuple TypedDict"
         " Enum IntEnum StrEnum Flag IntFlag dict list str int tuple set",
-        empty_bases="object ABC Generic",
+        empty_bases="object ABC Generic Protocol",
         known_bases=_PYTHON_BASES,
         registries=r"metaclass=(?!(abc\.)?ABCMeta)"
         r" __(init_subclass|subclasses|slots)__ \.__dict__ vars\((self|cls) dir\((self|cls)"

@@ -30,7 +30,7 @@ _MAKES_MEMBERS: Final = re.compile(
     r"\b(?:setattr|__dict__|__getattr__|define_method|method_missing|__call|__get|Object\.assign)\b"
 )
 _TAKES_VOID: Final = re.compile(r"\w: void[,)]")
-"""A call may leave out such a parameter."""
+"""In TypeScript, a call may leave out such a parameter."""
 
 
 class UseCheck:
@@ -148,7 +148,7 @@ class UseCheck:
     # Removed names that the resolver takes for a library's, or cannot place
 
     def _check_imports(self, modules: list[Node], word: str) -> None:
-        """The import of a removed file may look like a library's now. It is if one was added."""
+        """An import of a removed file is broken, unless a library of that name may be meant."""
         versions = self._versions
         for module in modules:
             if not checking_of(module.path).imports_look_alike:
@@ -163,7 +163,7 @@ class UseCheck:
                         self._add(link.path, line, self._suspects.removal(word), is_sure=is_sure)
 
     def _check_unbound(self, removed: list[Node], word: str) -> None:
-        """Doubt each earlier use that now means no symbol, and each string with a lost name."""
+        """Mark as doubtful each earlier use that is now unbound, and each string with the name."""
         after, problem = self._after, self._suspects.removal(word)
         for use in self._before.references.to([each.id for each in removed]):
             line = self._versions.line_now(use.path, use.line)

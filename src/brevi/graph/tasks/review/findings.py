@@ -25,7 +25,8 @@ class Findings:
         if is_sure:
             lines = self._index.lines(path)[max(line - _GUARDING_LINES, 0) : line]
             is_sure = not _EXPECTS_FAILURE.search("\n".join(lines))
-        if is_sure > self._found.get((path, line), (-1,))[0]:
+        known = self._found.get((path, line))
+        if known is None or (is_sure and not known[0]):
             self._found[path, line] = is_sure, problem
 
     def rows(self, *, is_sure: bool) -> list[Breakage]:

@@ -65,7 +65,7 @@ class OverrideCheck:
         if not after.overridden_by(method.id):
             if not (base or is_declared) or after.outside_bases(method.id):
                 return
-            is_sure = is_declared and checking.checks_types
+            is_sure = checking.checks_types and (is_declared or self._leaves_gap(method, base))
         elif base and _fits(self._before, old, old_base) and not _fits(self._after, method, base):
             # A dynamic language fails only when a call passes an optional argument.
             is_needed = checking.checks_types or not _fits(self._after, method, base, at_least=True)
@@ -76,8 +76,17 @@ class OverrideCheck:
             is_sure = self._is_asserted(self._before.owner(old), old_base.parent or 0)
         self._add(method.path, method.line, f"`{method.label}` {fate}", is_sure=is_sure)
 
+    def _leaves_gap(self, method: Node, base: Node | None) -> bool:
+        """Whether a method's class must implement `base`, and now does not."""
+        after = self._after
+        family = after.ancestors(after.graph.node(method.parent or 0))
+        if not (base and _is_required(after, base) and self._must_be_complete(family[0])):
+            return False
+        is_bound = any(each.id == base.parent for each in family)
+        return is_bound and self._is_closed(family) and not self._implements(family, base)
+
     def _is_asserted(self, cls: int, interface: int) -> bool:
-        """A type may match an interface by accident. It needs to if a declaration says so."""
+        """Whether a declaration says that a type must match an interface."""
         graph, references = self._after.graph, self._after.references
         places = [{(e.path, e.line) for e in references.to([each])} for each in (cls, interface)]
         return any(_ASSERTS_TYPE.search(graph.line(*place)) for place in places[0] & places[1])
@@ -85,7 +94,7 @@ class OverrideCheck:
     # Required members
 
     def _check_implementations(self, required: Node, root: int) -> None:
-        """Check the classes from `root` down. One that matched by its methods matches no longer."""
+        """Check that `root` and its subtypes have a member that their interface now requires."""
         before, after = self._before, self._after
         interface = after.graph.node(required.parent or 0)
         problem = f"`{required.label}` is not implemented"

@@ -7,12 +7,14 @@ from typing import Final, NamedTuple
 
 from brevi.cost import cost_of_code
 from brevi.graph.answers import Symbol
+from brevi.graph.facts import Kind
 from brevi.graph.render import clipped, counted
 from brevi.graph.tasks.review.records import Breakage, ChangedSymbol, Review
 
 _FIRST_ROWS: Final = 3
 """Each section gets this many rows before any but the broken places gets more."""
 _PLACES: Final = {"signature": 6}
+"""How many uses a changed symbol shows, by the kind of change. Any other shows `_FEW`."""
 _FEW: Final = 2
 _CLOSING_TOKENS: Final = 8
 
@@ -46,6 +48,7 @@ def _fitting(sections: list[_Section], budget: int | None) -> list[int]:
     left = budget - sum(cost_of_code(each.heading) + _CLOSING_TOKENS for each in sections)
     shown = [0] * len(sections)
     every = range(len(sections))
+    # The broken places go first, then the first rows of each section, then the rest.
     turns = [(0, budget), *((n, _FIRST_ROWS) for n in every), *((n, budget) for n in every)]
     for number, most in turns:
         for row in sections[number].rows[shown[number] : most]:
@@ -68,9 +71,8 @@ def _sections(review: Review) -> Iterator[_Section]:
     yield section("broken", heading, _breakages(review.broken))
     yield section("doubtful", "May be broken:", _breakages(review.doubtful))
     changed = f"{counted(total('changed'), 'symbol')} changed in {counted(total('files'), 'file')}"
-    yield section(
-        "changed", changed + ".:"[bool(review.changed)], list(map(_changed, review.changed))
-    )
+    heading = f"{changed}:" if review.changed else f"{changed}."
+    yield section("changed", heading, list(map(_changed, review.changed)))
     tests = f"Tests to run, {total('tests'):,} of {review.test_files:,} files, nearest first:"
     none = "No test reaches the change." if review.test_files else "No test file was found."
     yield section("tests", tests if review.tests else none, list(review.tests))
@@ -108,4 +110,5 @@ def _first(names: list[str], most: int, omitted: int) -> str:
 
 
 def _symbol(symbol: Symbol) -> str:
-    return f"{symbol.file}:{symbol.line} {symbol.name}"
+    is_file = symbol.kind == Kind.MODULE
+    return symbol.file if is_file else f"{symbol.file}:{symbol.line} {symbol.name}"

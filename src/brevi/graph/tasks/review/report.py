@@ -84,13 +84,14 @@ def _inspect(versions: Versions, found: list[Change]) -> Findings:
 
 def _outermost(found: list[Change]) -> list[Change]:
     """Leave out the members of a type that came or went, and a file that has a listed symbol."""
-    whole = {(each.kind, each.node.id) for each in found if not each.node.is_module}
+    came_or_went = [each for each in found if each.kind not in (SIGNATURE, BODY)]
+    types = {(not each.new, each.node.id) for each in came_or_went if not each.node.is_module}
+    inner = {each for each in came_or_went if (not each.new, each.node.parent) in types}
     files = {each.node.path for each in found if not each.node.is_module}
     return [
         each
         for each in found
-        if each.kind in (SIGNATURE, BODY) or (each.kind, each.node.parent) not in whole
-        if not (each.node.is_module and each.node.path in files)
+        if each not in inner and not (each.node.is_module and each.node.path in files)
     ]
 
 

@@ -81,11 +81,8 @@ def with_moves(versions: Versions, found: list[Change]) -> list[Change]:
     }
     moves = []
     for kind, old, _ in found:
-        if (
-            old
-            and kind == REMOVED
-            and (new := added.pop((old.qualified, versions.before.code(old)), None))
-        ):
+        key = (old.qualified, versions.before.code(old)) if old and kind == REMOVED else ("", "")
+        if new := added.pop(key, None):
             moves.append(Change(MOVED, old, new))
     halves = {half for _, old, new in moves for half in ((old, None), (None, new))}
     return [each for each in found if (each.old, each.new) not in halves] + moves

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Final
 
 from brevi.graph.edges import EdgeKind
+from brevi.graph.expressions import Operation
 from brevi.graph.facts import Declaration, Kind, Use
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
@@ -42,7 +43,16 @@ class Version:
         return {key.rstrip(":") for key in self.facts(path).declarations[0].members or ()}
 
     def wildcards(self, path: str) -> list[int]:
-        return self.facts(path).wildcards if self.graph.language(path) else []
+        """Return the imports that bring in names which they do not write."""
+        if not (language := self.graph.language(path)):
+            return []
+        facts = self.facts(path)
+        # Go's facts list its ordinary imports too, as operations. Each brings in only a package.
+        return [
+            ref
+            for ref in facts.wildcards
+            if language != "go" or type(facts.expressions[ref]) is not Operation
+        ]
 
     def has_lazy_names(self, path: str) -> bool:
         """Whether a module may make names that it does not declare."""

@@ -46,6 +46,8 @@ class Bases:
         """Return dotted names, such as `django.forms.Form`, and "" for a computed base."""
         own = [self._outline.nodes[base].name for base in self._outline.bases[node.id]]
         written = self._written(node.file).get(node.id, [])
+        if len(written) <= len(own):
+            return []
         named = [name for name in written if name and last_word(name) not in own]
         named += [""] * (len(written) - len(own) - len(named))
         return [name for name in named if not matches_whole(ignored, last_word(name))]
@@ -69,7 +71,7 @@ def _words(facts: Facts, ref: ex.Ref, depth: int) -> list[str]:
             return _words(facts, inner, depth - 1)
         case ex.Member(receiver=receiver, name=name):
             return _words(facts, receiver, depth - 1) + _WORD.findall(name)
-        case ex.Import(module=module, name=name):
+        case ex.Import(module=module, name=name) if name != "default":
             return _WORD.findall(f"{module} {name}")
         case ex.FreeName(name=name):
             return _WORD.findall(name)

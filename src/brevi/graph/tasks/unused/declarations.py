@@ -23,6 +23,9 @@ _NAME: Final = re.compile(r"[#$]?[^\W\d][\w$]*[?!]?")
 _STRING: Final = re.compile(r"""(?<!\w)r?("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
 _CALL: Final = re.compile(r"(\w+)(?:<[^()\n]*>)?!?\(|\b(await|iota|lazy|new(?= [\w.]+\s*[;{]))\b")
 _CONTINUED: Final = re.compile(r"([,=\\]|=>|(?<! )\()$")
+"""The end of a line whose statement goes on."""
+_NOT_ALONE: Final = re.compile(r"\A\w+(\[\w|\s*(,|= *\w+ *=[^=>]|//|`|$))|;\s*[\w$].*\Z")
+"""From a variable's name on: `a[2]`, `a, b`, `a = b = 1`, no type, or a second statement."""
 _CONSTANT: Final = re.compile(r"\b(static|const)\b|\b[A-Z][A-Z\d_]+$")
 
 
@@ -40,7 +43,7 @@ class Declarations:
         self.bases = Bases(outline)
         self._requirements = cache(self._count_requirements)
         self._blocks = cache(_blocks)
-        self._crowded = cache(self._crowded_lines)
+        self._shared_lines = cache(self._find_shared_lines)
         self.is_registered = cache(self._is_registered)
 
     def verdict(self, node: Node, file: File) -> Verdict:
@@ -51,15 +54,15 @@ class Declarations:
             return Verdict.WITH_OWNER
         if node.kind in Kind.CLASSES and rules.finds_subtypes and self._may_be_found(node):
             return Verdict.ALWAYS
-        # A scan for marked members finds their class too.
+        # A framework that scans for decorated members uses their class too.
         if self.decorators(node, file) or _has_directive(node, file):
             return Verdict.ALWAYS
         is_outside = pattern(rules.outside_mark).search(file.head(node))
-        if not is_outside and self._stands_alone(node, owner, file):
+        if not is_outside and self._can_be_deleted(node, owner, file):
             return Verdict.BY_NAME
         if rules.has_exports:
             return Verdict.WITH_OWNER
-        # With no sign of what a file exports, a value that it computes may be its purpose.
+        # A variable such as `app = Flask()` may be read from outside, though nothing imports it.
         is_loaded = owner.kind in _SCOPES and (node.kind in _DATA or not rules.loads_by_path)
         return Verdict.ALWAYS if is_loaded or is_outside else Verdict.WITH_OWNER
 
@@ -81,7 +84,7 @@ class Declarations:
         return bool(_CONSTANT.search(file.head(node)))
 
     def is_data(self, node: Node) -> bool:
-        """A property that takes parentheses is a method."""
+        """Whether it is a variable or a field. A property that is written as a method is not."""
         return node.kind in _DATA and not (
             node.kind == Kind.PROPERTY and f"{node.name}(" in node.signature
         )
@@ -99,32 +102,34 @@ class Declarations:
             return True
         return any(scan(rules.registries, file.body(node)))
 
-    def _stands_alone(self, node: Node, owner: Node, file: File) -> bool:
+    def _can_be_deleted(self, node: Node, owner: Node, file: File) -> bool:
         """Whether deleting its lines deletes nothing else, and changes no other declaration."""
         rules = file.rules
         if node.kind in _NEVER_LISTED or not _NAME.fullmatch(node.name):
             return False
-        if matches_whole(rules.special, node.name) or not self._suits(node, owner, file):
+        if matches_whole(rules.special, node.name) or not self._has_listable_place(
+            node, owner, file
+        ):
             return False
         before, line = file.before_name(node), file.line(node.line)
         if not line.startswith((node.name, f"${node.name}"), len(before)):
-            return False
+            return False  # Its name is not written there, so a macro or a framework made it.
         if rules.form_mark and not pattern(rules.form_mark).search(before):
             return False
         if owner.is_module and rules.loads_by_path and before[:1].isspace():
             return False  # It is in a branch or in another expression.
-        if not self._crowded(file).isdisjoint((node.start_line, node.end_line)):
+        if not self._shared_lines(file).isdisjoint((node.start_line, node.end_line)):
             return False
         if _CONTINUED.search(file.code_above(node)) or _reopens(node, owner, file):
             return False
         if not owner.is_module and owner.id == node.parent and node.start_line <= owner.line:
-            return False
+            return False  # It is in its type's heading, as a record's field is.
         if rules.has_prototypes and line.startswith("<", len(before) + len(node.name)):
             return False  # It specialises a template.
         return not self.is_data(node) or _is_plain_value(node, file)
 
-    def _suits(self, node: Node, owner: Node, file: File) -> bool:
-        """Leave out locals, the members of literals, and an enum's constants."""
+    def _has_listable_place(self, node: Node, owner: Node, file: File) -> bool:
+        """False for locals, the members of literals, an enum's constants and required members."""
         if self._outline.nodes[node.parent or node.id].kind in _SCOPES and "." in node.qualified:
             starts, binds = self._blocks(file)
             if (at := bisect_right(starts, node.line)) and binds[at - 1]:
@@ -146,7 +151,7 @@ class Declarations:
         methods = (each for each in self._outline.members[interface.id] if each.kind == Kind.METHOD)
         return sum(not re.search(r"[{=]", file.body(each)) for each in methods)
 
-    def _crowded_lines(self, file: File) -> set[int]:
+    def _find_shared_lines(self, file: File) -> set[int]:
         """Return the lines on which two declarations start or end, with neither in the other."""
         ends = Counter(
             (line, node.parent)
@@ -172,17 +177,16 @@ def _reopens(node: Node, owner: Node, file: File) -> bool:
 
 
 def _is_plain_value(node: Node, file: File) -> bool:
+    """Whether a variable has a statement to itself, and its value has no side effect."""
     if not pattern(file.rules.value_mark).search(file.head(node)):
         return False
     text = _STRING.sub("", file.body(node)[len(file.before_name(node)) :])
     if file.before_name(node).rstrip().endswith((",", "(")) or text.rstrip().endswith(","):
         return False
-    if re.match(r"\w+(\[\w|\s*(,|= *\w+ *=[^=>]|//|`|$))", text) or re.search(
-        r";\s*[\w$].*\Z", text
-    ):
+    if _NOT_ALONE.search(text):
         return False
     if "=" not in text and node.kind == Kind.VARIABLE and file.before_name(node).isspace():
-        return False  # It repeats the line above it, and numbers those below.
+        return False  # In a Go `const` block, deleting it would renumber those below.
     calls = (name or word for name, word in _CALL.findall(text))
     return all(matches_whole(file.rules.inert_calls, name) for name in calls)
 

@@ -120,10 +120,11 @@ class Files:
                 yield from files
 
     def _loaded_by_place(self, files: list[File]) -> set[str]:
-        """Return the files that follow a convention, though Brevi does not know whose.
+        """Return the files that some unknown framework seems to load by their paths.
 
         Nothing imports such a file, and the same holds for most of its folder, or for a file of
-        the same name in another folder.
+        the same name in another folder. The index file of a folder counts if nothing outside the
+        folder imports from it.
         """
         files = [
             file
@@ -148,7 +149,7 @@ class Files:
         return found | {p for p in orphans if balance[dirname(p)] < 0 or names[basename(p)] > 1}
 
     def _folders_entered(self) -> set[str]:
-        """The graph has an import through an index file as one of the file that it leads to."""
+        """Return the folders from which a file outside them imports, and so runs an index file."""
         files, nodes = self._outline.files, self._outline.nodes
         crossings = {
             (files[link.path].folder, files[nodes[link.target].path].folder)

@@ -36,12 +36,12 @@ class Liveness:
     def __init__(self, index: Index, references: References) -> None:
         self._references = references
         self.outline = outline = Outline(index)
-        self._walk = Walk(outline.owner, self._offered)
+        self._walk = Walk(outline.owner, self._public_names_of)
         self._declarations = Declarations(outline)
         self._mentions = Mentions(outline, references)
         self._broken = {path for (path,) in index.connection.execute(_BROKEN_FILES)}
         self.listable: set[int] = set()
-        """Of the symbols and modules that were judged, those that only their names can reach."""
+        """The symbols and modules that are unused unless something names them."""
         entries = entry_points(index)
         entered = {each.file for each in entries.values()}
         self._files = Files(outline, self._mentions.imported_files(), entered, self._registers)
@@ -58,7 +58,7 @@ class Liveness:
         return inside | self._mentions.uses[symbol] | self._mentions.imports[symbol]
 
     def settle(self, asked: Collection[int] | None = None) -> None:
-        """Give the benefit of every doubt. Stop early if all of `asked` turn out to be used."""
+        """Add every other reason to keep a symbol. Stop early if all of `asked` are used."""
         for step in (
             self._add_overrides,
             self._add_relatives,
@@ -75,6 +75,7 @@ class Liveness:
         return node.id not in self._walk.levels
 
     def _suspects(self) -> Iterator[Node]:
+        """Yield the symbols that would be listed if the walk ended now."""
         nodes = (node for node in self.outline.nodes.values() if node.id in self.listable)
         return filter(self._is_unreached, nodes)
 
@@ -156,7 +157,7 @@ class Liveness:
                     source = PRODUCTION if verdict is Verdict.ALWAYS else outline.owner[node.id].id
                     walk.add(source, [node.id])
 
-    def _offered(self, symbol: int) -> Iterator[int]:
+    def _public_names_of(self, symbol: int) -> Iterator[int]:
         outline, node = self.outline, self.outline.nodes[symbol]
         yield symbol
         if node.is_module and node.path in self._files.read_by_name:
@@ -183,7 +184,7 @@ class Liveness:
             elif members.is_kept(node, outline.files[node.path]) or members.may_be_computed(node):
                 walk.add(outline.owner[node.id].id, [node.id])
             else:
-                for other in members.stand_ins(node):
+                for other in members.substitutes(node):
                     walk.add_weak(other.id, node.id)
 
     def _add_occurrences(self) -> None:

@@ -51,7 +51,9 @@ class Members:
     def discovered(self) -> set[int]:
         """The subtypes that code may find from their base, with no mention of their own names."""
         loaders = self._types_used_by(f.module for f in self._files.loaders)
-        bases = (each for each in self._escaped | loaders if self._file(each).rules.finds_subtypes)
+        bases = (
+            each for each in self._used_as_values | loaders if self._file(each).rules.finds_subtypes
+        )
         subtypes = self._outline.subtypes
         return spread((each for base in bases for each in subtypes.get(base, ())), subtypes)
 
@@ -76,8 +78,8 @@ class Members:
         cuts = (found.start() for found in _WORD_START.finditer(node.name))
         return any(node.name[:at] in prefixes or node.name[at:] in suffixes for at in cuts)
 
-    def stand_ins(self, node: Node) -> Iterator[Node]:
-        """Yield the namesakes whose callers may reach this one."""
+    def substitutes(self, node: Node) -> Iterator[Node]:
+        """Yield the members of the same name whose callers may get this one, by duck typing."""
         outline, owner = self._outline, self._outline.owner[node.id]
         namesakes = self._namesakes[node.name, kin(node.language)]
         if len(namesakes) > _MOST_NAMESAKES:
@@ -99,7 +101,11 @@ class Members:
             # A serialiser's field reads the model's member of the same name.
             has_namesake = len(self._namesakes[node.name, kin(node.language)]) > 1
             return node.kind != Kind.METHOD or matches_whole(hooks, node.name) or has_namesake
-        return file.rules.is_duck_typed and node.name[0] != "_" and owner.id not in self._driven
+        return (
+            file.rules.is_duck_typed
+            and node.name[0] != "_"
+            and owner.id not in self._used_by_project
+        )
 
     def _find_fragments(self, languages: frozenset[str]) -> tuple[set[str], set[str]]:
         files = [file for file in self._outline.production if file.module.language in languages]
@@ -131,8 +137,8 @@ class Members:
         return found
 
     @cached_property
-    def _escaped(self) -> set[int]:
-        """The types that are used as values. A component's framework calls only what is marked."""
+    def _used_as_values(self) -> set[int]:
+        """The types that are passed around, less the decorated ones. See `is_registered`."""
         nodes, declarations = self._outline.nodes, self._declarations
         found = {
             target
@@ -153,7 +159,8 @@ class Members:
         if is_nested and (hooks(outer) or self._is_open(outer)):
             return True
         return any(
-            declarations.is_registered(each) or (each.id in self._escaped and not hooks(each))
+            declarations.is_registered(each)
+            or (each.id in self._used_as_values and not hooks(each))
             for each in self._outline.family(owner)
         )
 
@@ -177,7 +184,7 @@ class Members:
         return set(filter(None, map(self._type_around, used)))
 
     @cached_property
-    def _driven(self) -> set[int]:
+    def _used_by_project(self) -> set[int]:
         """The types with a member that other code of the project uses.
 
         Any other type was probably written for a library to use.

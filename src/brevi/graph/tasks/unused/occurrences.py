@@ -33,7 +33,7 @@ class Occurrences:
     def add(self, node: Node, found: Occurrence) -> None:
         outline, walk = self._outline, self._walk
         declaring, file = outline.files[node.path], outline.files.get(found.path)
-        if not self._counts(node, found, declaring, file):
+        if not self._may_be_use(node, found, declaring, file):
             return
         holder = self._mentions.holder(file, found.line) if file else PRODUCTION
         if found.text.startswith(">>>") or (not file and is_in_test(found.path)):
@@ -49,9 +49,13 @@ class Occurrences:
         else:
             walk.add(holder, [node.id])
 
-    def _counts(self, node: Node, found: Occurrence, declaring: File, file: File | None) -> bool:
+    def _may_be_use(
+        self, node: Node, found: Occurrence, declaring: File, file: File | None
+    ) -> bool:
         if found.reason == Reason.DOCUMENT:
             return matches(MANUALS, found.path) or self._files.packages.is_library(declaring)
+        if node.is_module and not _may_name_file(found, declaring):
+            return False
         if found.reason != Reason.OUTSIDE:
             return True
         # What seems to be a library's may be the project's, behind a global or an unknown alias.
@@ -69,3 +73,11 @@ class Occurrences:
 
     def _is_extension(self, node: Node, file: File) -> bool:
         return bool(pattern(file.rules.extension_mark).search(node.signature))
+
+
+def _may_name_file(found: Occurrence, file: File) -> bool:
+    """`bg-card` is not `card.ts`. Nor is `x.card`, in a language whose imports are strings."""
+    if found.reason == Reason.RECEIVER and file.rules.has_exports:
+        return False
+    longer_words = re.findall(rf"(\w-)?\b{re.escape(found.name)}\b(-\w)?", found.text)
+    return not (longer_words and all(map(any, longer_words)))

@@ -2,8 +2,7 @@
 
 A *strong* step reaches a symbol and all that it belongs to. A *weak* one reaches a member only if
 something else reaches its type: `x.close()` on an unknown receiver does not bring back a class
-that nothing names. Besides the symbols, the walk has two starts, and a node for the public names
-of each file and type.
+that nothing names. The walk starts from `PRODUCTION`, and then from `TESTS`.
 """
 
 from __future__ import annotations
@@ -29,16 +28,17 @@ class Level(IntEnum):
 
 
 def public_names(symbol: int) -> int:
+    """Return the node that stands for a symbol with all its public names. Ids are positive."""
     return -symbol
 
 
 class Walk:
     """It follows each step from production code as soon as that step is added."""
 
-    def __init__(self, owner: Mapping[int, Node], offered: Callable[[int], Iterable[int]]) -> None:
-        """`offered` gives the strong steps from a symbol's public names."""
+    def __init__(self, owner: Mapping[int, Node], names_of: Callable[[int], Iterable[int]]) -> None:
+        """`names_of` gives the strong steps from a symbol's public names."""
         self._owner = owner
-        self._offered = offered
+        self._names_of = names_of
         self._strong: defaultdict[int, list[int]] = defaultdict(list)
         self._weak: defaultdict[int, list[int]] = defaultdict(list)
         self.levels = {PRODUCTION: Level.USED}
@@ -71,7 +71,7 @@ class Walk:
             levels[at] = level
             pending += self._strong.pop(at, ())
             if at < TESTS:
-                pending += self._offered(-at)
+                pending += self._names_of(-at)
             elif at in owners:
                 pending.append(owners[at].id)
             for member in self._weak.pop(at, ()):
