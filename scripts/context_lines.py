@@ -1,6 +1,6 @@
 """Measure how often the answer to a task shows the lines that its fix changed.
 
-    python scripts/context_lines.py TASKS.jsonl [--codegraph]
+    python scripts/context_lines.py TASKS.jsonl [--codegraph] [--results DIR]
 
 `scripts/context_tasks.py` describes the tasks' format. With `--codegraph`, `codegraph explore`
 answers too, at its own size. It writes its index into each checkout.
@@ -15,17 +15,16 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from brevi import Graph, NotFoundError
-from brevi.bench.figures import table
 from brevi.bench.graph.arms import CodeGraph
+from brevi.bench.report import context as report
+from brevi.bench.report.recorder import Recording
 from brevi.bench.tokens import count_tokens
 from brevi.graph.tasks.context import Context, lines
 
 Task = dict[str, Any]
-HEADER = ["Tool", "Tasks", "Any changed line", "All of them", "Mean tokens"]
 
 
 class Shown(NamedTuple):
@@ -48,44 +47,52 @@ def shown_by_codegraph(output: str) -> Shown:
     return Shown(places, count_tokens(output))
 
 
-def row(tool: str, answers: Iterable[tuple[Task, Shown]]) -> list[str]:
-    figures = []
-    for task, shown in answers:
-        changed = {(path, line) for path, numbers in task["lines"].items() for line in numbers}
-        figures.append((bool(changed & shown.places), changed <= shown.places, shown.tokens))
-    some, every, tokens = map(fmean, zip(*figures, strict=True))
-    return [tool, str(len(figures)), f"{some:.2f}", f"{every:.2f}", f"{tokens:,.0f}"]
+def figures(task: Task, shown: Shown) -> dict[str, float]:
+    changed = {(path, line) for path, numbers in task["lines"].items() for line in numbers}
+    return {
+        "Shows a changed line": bool(changed & shown.places),
+        "Shows them all": changed <= shown.places,
+        "Mean tokens": shown.tokens,
+    }
 
 
-def ask_brevi(tasks: Iterable[Task]) -> Iterator[tuple[Task, Shown]]:
+def ask_brevi(tasks: Iterable[Task]) -> Iterator[Shown]:
     for task in tasks:
         try:
-            yield task, shown_by_brevi(Graph(task["root"]).context(task["text"]))
+            yield shown_by_brevi(Graph(task["root"]).context(task["text"]))
         except NotFoundError:
-            yield task, Shown(set(), 0)
+            yield Shown(set(), 0)
 
 
-def ask_codegraph(tasks: Iterable[Task]) -> Iterator[tuple[Task, Shown]]:
+def ask_codegraph(tasks: Iterable[Task]) -> Iterator[Shown]:
     release = CodeGraph.install()
     with tempfile.TemporaryDirectory() as home:
         for task in tasks:
             tool = CodeGraph(release, Path(task["root"]), Path(home))
             if not tool.index_size():
                 tool.build()
-            yield task, shown_by_codegraph(tool.run("explore", "--", task["text"]).output)
+            yield shown_by_codegraph(tool.run("explore", "--", task["text"]).output)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the changed lines that answers show.")
     parser.add_argument("tasks", type=Path)
     parser.add_argument("--codegraph", action="store_true")
+    parser.add_argument("--results", type=Path, help="store the figures in this folder")
     arguments = parser.parse_args()
+    recording = arguments.results and Recording(
+        arguments.results, "python scripts/context_lines.py"
+    )
     tasks = list(map(json.loads, arguments.tasks.read_text(encoding="utf-8").splitlines()))
     tasks = [task for task in tasks if any(task["lines"].values())]
-    rows = [row("Brevi", ask_brevi(tasks))]
+    rows = [report.scored("Brevi", map(figures, tasks, ask_brevi(tasks)))]
+    words = [arguments.tasks.name]
     if arguments.codegraph:
-        rows.append(row("CodeGraph", ask_codegraph(tasks)))
-    sys.stdout.writelines(f"{line}\n" for line in table(HEADER, rows))
+        rows.append(report.scored("CodeGraph", map(figures, tasks, ask_codegraph(tasks))))
+        words.append("--codegraph")
+    sys.stdout.writelines(f"{line}\n" for line in report.lines(rows))
+    if recording:
+        recording.save("context-lines", words, rows)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import brevi
+from brevi.bench.graph.results import load
+from brevi.bench.report import context as report
 from brevi.bench.tokens import count_tokens
 from brevi.graph.tasks.context import lines
 from brevi.graph.tasks.context.task import read_task
@@ -168,3 +170,6 @@ def test_the_benchmark_scores_commits_by_their_subjects(project):
         project.git("commit", "--quiet", "--message", subject)
     (found,) = project.brevi("bench", "context", "--no-peer", "--json", ".").json()
     assert found["recalls"] == {"Brevi": [0, 1], "BM25": [0, 1]}
+    project.brevi("bench", "context", "--no-peer", "--results", "stored", ".")
+    rows = load(project.root / "stored/context-subjects.json", report.Scored).rows
+    assert "| All | 2 | 0.500 | 0.500 |" in report.lines(rows)
