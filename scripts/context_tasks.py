@@ -8,7 +8,7 @@ indexed once, and holds none of the changes. A task is a line of JSON:
     repo, language  for the report
     root            the checkout
     kind            `long`, a commit's whole message; `subject`, the first line of a short one;
-                    or `issue`, in rows that come from elsewhere
+                    or `issue`, in rows that come from a data set of issues and their fixes
     text            the task
     files           the one to three source files that the fix changed
     lines           for each file, the changed lines, as they are numbered in the checkout

@@ -1,57 +1,56 @@
 """Fit the weights of `brevi context` to tasks whose fixes are known.
 
     pip install numpy
-    python scripts/fit_context.py TASKS.jsonl
+    python scripts/fit_context.py TASKS.jsonl [--cache FILE] [--results DIR]
 
 `scripts/context_tasks.py` writes the tasks, and describes their format. This script prints the
 scores with each repository left out of the fit that scores it. Then it fits on them all, and
 rewrites `graph/tasks/context/weights.py`.
 
-The model is a softmax over a task's candidates, fitted first for files and then for symbols.
+Each table of weights is a softmax. Two choose among a task's candidate files: one for a task that
+is a single sentence, and one for the rest. The third chooses among the symbols of a changed file.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import pickle
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from brevi import Graph
-from brevi.bench.figures import table
+from brevi.bench.report.context import Scored, lines, scored
+from brevi.bench.report.recorder import Recording
 from brevi.graph.queries.index import Index
 from brevi.graph.tasks.context import weights
+from brevi.graph.tasks.context.bodies import CALLABLE
 from brevi.graph.tasks.context.features import Features
-from brevi.graph.tasks.context.leads import CALLABLE, innermost
+from brevi.graph.tasks.context.leads import innermost
+from brevi.graph.tasks.context.ranking import FILES_SHOWN
 
 K = TypeVar("K")
 Array = NDArray[Any]
+Weights = dict[str, float]
 
-PRIORS = {
-    "path given": 3.0,
-    "declarations": -2.0,
-    "peripheral": -1.5,
-    "best inner frame": 2.0,
-    "best frame": 1.0,
-    "inner frame": 2.0,
-    "frame": 1.0,
-}
-"""The penalty pulls a weight towards 0, or towards this. History has too few of these features."""
-FIXED = {"best pointed at": 10.0, "pointed at": 10.0, "derived": -8.0, "all users": 1.0}
-"""These are not fitted. Three are rules. `all users` orders the files that match no word of a
-vague task, which is too rare a case among these tasks to be learnt."""
+PRIORS = {"path given": 3.0, "declarations": -2.0, "peripheral": -1.5}
+"""The penalty pulls a weight towards 0, or towards this. Few tasks have these features."""
+FIXED = {"best pointed at": 10.0, "pointed at": 10.0, "derived": -8.0}
+"""These are rules, and are not fitted."""
 MAY_BE_NEGATIVE = {"derived", "declarations", "peripheral", "template", "top level", "constructor"}
 """Every other feature is evidence for a candidate, so its weight stays at 0 or above."""
-PENALTY = 6.0
-ISSUE_WEIGHT = 4.0
-"""An issue counts as this many commits, since agents give issues and there are few to fit on."""
+PENALTY = 10.0
+ISSUE_WEIGHT = 6.0
+"""An issue counts as this many commits, since agents give issues."""
+FOLDS = 5
+KINDS = {"issue": "Issues", "long": "Commit messages", "subject": "Commit subjects"}
 HEADING = '''"""The weight of each feature, written by `scripts/fit_context.py`.
 
 They were fitted on {tasks:,} tasks from {repositories} repositories: see docs/benchmarks/tasks.md.
@@ -62,157 +61,174 @@ from typing import Final
 
 
 class Choice(NamedTuple):
-    """One task's candidates: files, or symbols."""
+    """Some candidates, with a row of features for each."""
 
     columns: list[str]
     values: Array
-    names: list[str]
-    gold: set[str]
+    names: Array
+    is_gold: Array
+
+    def only(self, rows: Array) -> Choice:
+        return Choice(self.columns, self.values[rows], self.names[rows], self.is_gold[rows])
+
+    def scores(self, model: Weights) -> Array:
+        return np.asarray(self.values @ [model.get(name, 0.0) for name in self.columns])
 
 
 class Example(NamedTuple):
     task: dict[str, Any]
+    is_sentence: bool
     files: Choice
     symbols: Choice
     file_of_symbol: Array
-    is_function: Array
+    is_offered: Array
+    """For each symbol, whether it is a function that has to do with the task."""
 
 
 class Model(NamedTuple):
-    files: Array
-    symbols: Array
+    files: Weights
+    files_for_sentence: Weights
+    symbols: Weights
 
 
-def example(index: Index, task: dict[str, Any]) -> Example:
+def example(task: dict[str, Any], index: Index) -> Example:
     def choice(
         features: Mapping[str, Mapping[K, float]], names: Mapping[K, str], gold: Iterable[str]
     ) -> Choice:
         rows = [[column.get(key, 0) for key in names] for column in features.values()]
-        return Choice(list(features), np.array(rows, "f4").T, list(names.values()), set(gold))
+        labels = np.array(list(names.values()), object)
+        return Choice(list(features), np.array(rows, "f4").T, labels, np.isin(labels, list(gold)))
 
     found = Features(index, task["text"])
-    nodes = found.relevant
-    changed = [
-        innermost(index, path, line) for path, lines in task["lines"].items() for line in lines
-    ]
-    others = [f"{node.path}:{node.qualified}" for node in changed if node]
-    functions = {f"{n.path}:{n.qualified}" for n in changed if n and n.kind in CALLABLE}
-    task = {"functions": sorted(functions), **task}
+    nodes = found.nodes
+    holders = (innermost(index, path, n) for path, lines in task["lines"].items() for n in lines)
+    changed = {f"{node.path}:{node.qualified}": node.kind for node in holders if node}
+    task = {"functions": [name for name in changed if changed[name] in CALLABLE], **task}
     names = {id_: f"{node.path}:{node.qualified}" for id_, node in nodes.items()}
     return Example(
         task,
+        found.is_sentence,
         choice(found.of_files, {path: path for path in found.paths}, task["files"]),
-        choice(found.of_symbols, names, task["functions"] or others),
+        choice(found.of_symbols, names, task["functions"] or changed),
         np.array([found.paths.index(node.path) for node in nodes.values()], int),
-        np.array([node.kind in CALLABLE for node in nodes.values()], bool),
+        np.array([n.kind in CALLABLE and n.id in found.relevant for n in nodes.values()], bool),
     )
 
 
 def fit(examples: Sequence[Example]) -> Model:
-    importance = [ISSUE_WEIGHT if each.task["kind"] == "issue" else 1 for each in examples]
-    files = softmax_regression([each.files for each in examples], importance)
-    symbols = [_symbols_in_best_files(each, files)[0] for each in examples]
-    return Model(files, softmax_regression(symbols, importance))
+    files: list[tuple[Choice, float]] = []
+    files_for_sentence: list[tuple[Choice, float]] = []
+    symbols = []
+    for each in examples:
+        importance = ISSUE_WEIGHT if each.task["kind"] == "issue" else 1
+        (files_for_sentence if each.is_sentence else files).append((each.files, importance))
+        changed = np.flatnonzero(each.files.is_gold)
+        for file in changed:
+            choice = each.symbols.only(each.file_of_symbol == file)
+            symbols.append((choice, importance / len(changed)))
+    return Model(*map(softmax_regression, (files, files_for_sentence, symbols)))
 
 
-def softmax_regression(choices: Sequence[Choice], importance: Sequence[float]) -> Array:
+def softmax_regression(choices: Sequence[tuple[Choice, float]]) -> Weights:
     """Take Newton steps. A weight that a step would make negative is held at 0."""
-    columns = choices[0].columns
+    columns = choices[0][0].columns
     prior = np.array([PRIORS.get(name, 0.0) for name in columns])
     least = np.array([-np.inf if name in MAY_BE_NEGATIVE else 0 for name in columns])
-    rows = []
-    for choice, weight in zip(choices, importance, strict=True):
-        if gold := [at for at, name in enumerate(choice.names) if name in choice.gold]:
-            rows.append((choice.values, choice.values[gold].mean(axis=0), weight))
+    rows = [
+        (choice.values, choice.values[choice.is_gold].mean(axis=0), importance)
+        for choice, importance in choices
+        if choice.is_gold.any()
+    ]
     fitted = np.array([FIXED.get(name, 0.0) for name in columns])
     is_fixed = fitted != 0
     for step in range(12):
         gradient, hessian = PENALTY * (fitted - prior), PENALTY * np.eye(len(columns))
-        for values, wanted, weight in rows:
+        for values, wanted, importance in rows:
             scores = values @ fitted.astype("f4")
-            chances = np.exp(scores - scores.max())
-            chances /= chances.sum()
+            chances = np.exp(scores - np.logaddexp.reduce(scores))
             expected = chances @ values
-            gradient += weight * (expected - wanted)
-            hessian += weight * ((values.T * chances) @ values - np.outer(expected, expected))
+            gradient += importance * (expected - wanted)
+            hessian += importance * ((values.T * chances) @ values - np.outer(expected, expected))
         free = ((fitted > least) | (gradient < 0)) & ~is_fixed
         change = np.linalg.solve(hessian[free][:, free], gradient[free])
         fitted[free] -= change * min(1, (step + 1) / 4)
         fitted = np.maximum(fitted, least)
-    return fitted.round(1)
+    return {columns[at]: value for at in np.argsort(-fitted) if (value := round(fitted[at], 1))}
 
 
-def _symbols_in_best_files(each: Example, file_weights: Array) -> tuple[Choice, Array]:
-    """Add the file's score as a feature. Also return which of these symbols are functions."""
-    scores = each.files.values @ file_weights
-    kept = np.flatnonzero(np.isin(each.file_of_symbol, np.argsort(-scores, kind="stable")[:10]))
-    columns, values, names, gold = each.symbols
-    values = np.column_stack([values[kept], scores[each.file_of_symbol[kept]]]).astype("f4")
-    return Choice([*columns, "file"], values, [names[at] for at in kept], gold), each.is_function[
-        kept
-    ]
+def figures(each: Example, model: Model) -> dict[str, float]:
+    """Rank as `ranking.py` does, and grade the result."""
+    of_file = each.files.scores(model.files_for_sentence if each.is_sentence else model.files)
+    scores = each.symbols.scores(model.symbols)
+    totals = np.bincount(each.file_of_symbol, np.exp(scores))
+    scores += of_file[each.file_of_symbol] - np.log(totals[each.file_of_symbol])
+    files, order = np.argsort(-of_file, kind="stable"), np.argsort(-scores, kind="stable")
+    is_shown = each.is_offered & np.isin(each.file_of_symbol, files[:FILES_SHOWN])
+    functions = dict.fromkeys(each.symbols.names[order[is_shown[order]]])
+    return {
+        **accuracy("File", each.task["files"], list(each.files.names[files]), (1, 5)),
+        **accuracy("Function", each.task["functions"], list(functions), (10,)),
+    }
 
 
-def ranked(each: Example, model: Model) -> tuple[list[str], list[str]]:
-    """Return the files and the functions, the best first."""
-    symbols, is_function = _symbols_in_best_files(each, model.files)
-    files = np.argsort(-each.files.values @ model.files, kind="stable")
-    order = np.argsort(-symbols.values @ model.symbols, kind="stable")
-    functions = dict.fromkeys(symbols.names[at] for at in order if is_function[at])
-    return [each.files.names[at] for at in files], list(functions)
-
-
-def accuracy(pairs: Iterable[tuple[list[str], list[str]]], depth: int) -> float:
-    """The share of answers that have all the gold among their first `depth`, or only gold."""
-    hits = [
-        len(set(gold) & set(found[:depth])) == min(len(gold), depth)
-        for gold, found in pairs
+def accuracy(
+    level: str, gold: Sequence[str], found: Sequence[str], depths: Iterable[int]
+) -> dict[str, float]:
+    """Acc@k is 1 if the first k hold all the gold, or only gold."""
+    return {
+        f"{level} Acc@{k}": len(set(gold) & set(found[:k])) == min(len(gold), k)
+        for k in depths
         if gold
-    ]
-    return fmean(hits or [0])
+    }
 
 
-def report(answers: Sequence[tuple[dict[str, Any], tuple[list[str], list[str]]]]) -> None:
-    groups = defaultdict(list)
-    for task, answer in answers:
-        groups[task["kind"], "all"].append((task, answer))
-        groups[task["kind"], task["language"]].append((task, answer))
-    rows = []
-    for (kind, language), group in sorted(groups.items()):
-        files = [(task["files"], answer[0]) for task, answer in group]
-        functions = [(task["functions"], answer[1]) for task, answer in group]
-        figures = [*(accuracy(files, depth) for depth in (1, 5, 10)), accuracy(functions, 10)]
-        rows.append([kind, language, str(len(group)), *(f"{each:.3f}" for each in figures)])
-    header = ["Kind", "Language", "Tasks", "File@1", "File@5", "File@10", "Function@10"]
-    sys.stdout.writelines(f"{line}\n" for line in table(header, rows))
+def cross_validate(examples: Sequence[Example]) -> Iterator[Scored]:
+    """Score each kind of task, and then each language, beside BM25 of the candidates' text."""
+    repositories = sorted({each.task["repo"] for each in examples})
+    bm25 = Model({"text": 1}, {"text": 1}, {})
+    kinds, languages = defaultdict(list), defaultdict(list)
+    for fold in range(FOLDS):
+        left_out = repositories[fold::FOLDS]
+        model = fit([each for each in examples if each.task["repo"] not in left_out])
+        for each in (each for each in examples if each.task["repo"] in left_out):
+            plain = figures(each, bm25)
+            found = {f"BM25 Acc@{k}": plain[f"File Acc@{k}"] for k in (1, 5)} | figures(each, model)
+            kinds[KINDS[each.task["kind"]]].append(found)
+            languages[each.task["language"]].append(found)
+    return (scored(name, group[name]) for group in (kinds, languages) for name in sorted(group))
 
 
 def write(examples: Sequence[Example], model: Model) -> None:
-    repositories = Counter(each.task["repo"] for each in examples)
+    repositories = {each.task["repo"] for each in examples}
     text = HEADING.format(tasks=len(examples), repositories=len(repositories))
-    for name, columns, fitted in (
-        ("FILES", examples[0].files.columns, model.files),
-        ("SYMBOLS", [*examples[0].symbols.columns, "file"], model.symbols),
-    ):
-        pairs = sorted(zip(columns, fitted, strict=True), key=lambda pair: -pair[1])
-        rows = "".join(f'    "{feature}": {value:.1f},\n' for feature, value in pairs if value)
-        text += f"\n{name}: Final = {{\n{rows}}}\n"
+    for name, table in model._asdict().items():
+        rows = "".join(f'    "{feature}": {value:.1f},\n' for feature, value in table.items())
+        text += f"\n{name.upper()}: Final = {{\n{rows}}}\n"
     Path(weights.__file__).write_text(text, encoding="utf-8")
+
+
+def load(tasks: Path, cache: Path | None) -> list[Example]:
+    if cache and cache.exists():
+        return list(pickle.loads(cache.read_bytes()))
+    rows = map(json.loads, tasks.read_text(encoding="utf-8").splitlines())
+    examples = [Graph(task["root"])._ask(partial(example, task)) for task in rows]
+    if cache:
+        cache.write_bytes(pickle.dumps(examples))
+    return examples
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit the weights of `brevi context`.")
     parser.add_argument("tasks", type=Path)
-    lines = parser.parse_args().tasks.read_text(encoding="utf-8").splitlines()
-    examples = [
-        Graph(task["root"])._ask(lambda index, task=task: example(index, task))  # type: ignore[misc]
-        for task in map(json.loads, lines)
-    ]
-    answers = []
-    for left_out in sorted({each.task["repo"] for each in examples}):
-        model = fit([each for each in examples if each.task["repo"] != left_out])
-        answers += [(e.task, ranked(e, model)) for e in examples if e.task["repo"] == left_out]
-    report(answers)
+    parser.add_argument("--cache", type=Path, help="keeps the features; delete it if they change")
+    parser.add_argument("--results", type=Path, help="store the scores in this folder")
+    arguments = parser.parse_args()
+    recording = arguments.results and Recording(arguments.results, "python scripts/fit_context.py")
+    examples = load(arguments.tasks, arguments.cache)
+    rows = list(cross_validate(examples))
+    sys.stdout.writelines(f"{line}\n" for line in lines(rows))
+    if recording:
+        recording.save("context-fit", [arguments.tasks.name], rows)
     write(examples, fit(examples))
 
 

@@ -88,6 +88,20 @@ def test_a_function_is_found_by_its_own_text_among_many_in_its_file(project):
     assert names(answer)[0] == "finish"
 
 
+def test_a_file_of_many_weak_matches_does_not_crowd_out_the_next_files_function(project):
+    many = "".join(f"def part{n}(rebate):\n    return round(rebate)\n" for n in range(40))
+    project.write(FILLER | {"shop/rebate.py": many, "shop/till.py": "def pay(rebate): pass\n"})
+    answer = project.graph.context("The rebate is rounded\nIt should not be.")
+    assert answer.files[:2] == ("shop/rebate.py", "shop/till.py")
+    assert "pay" in names(answer)
+
+
+def test_a_name_spelled_exactly_beats_the_same_words(project):
+    source = "def a(x):\n    return x.maxAge\ndef b(x):\n    return x.max_age\n"
+    ask = project.write(FILLER | {"shop/cookies.py": source}).graph.context
+    assert [names(ask(f"Ignored: {name}"))[0] for name in ("maxAge", "max_age")] == ["a", "b"]
+
+
 def test_a_quoted_message_leads_to_the_function_that_writes_it(project):
     source = (
         "def a():\n    raise ValueError('basket stock: empty left')\n"
@@ -121,6 +135,13 @@ def test_a_request_leads_to_its_handler(project, request_, handler):
     decoy = {"shop/items.py": "def post_items(items):\n    return items\n"}
     project.write(FILLER | handlers | decoy | {"shop/__init__.py": "", "app.py": app})
     assert names(project.graph.context(f"A 500 from {request_}"))[0] == handler
+
+
+def test_a_path_with_no_method_does_not_pin_its_handler_above_the_fault(project):
+    app = "from flask import Flask\napp = Flask(__name__)\n@app.get('/photos')\ndef page(): pass\n"
+    project.write(FILLER | {"app.py": app, "shop/prices.py": REBATE})
+    issue = "`apply_rebate` should not round the total\nMy copy is in /photos on a laptop."
+    assert project.graph.context(issue).files[:2] == ("shop/prices.py", "app.py")
 
 
 @pytest.mark.parametrize(
@@ -175,7 +196,7 @@ def test_an_edit_changes_the_terms_that_a_file_is_found_by(project):
 def test_packed_terms_unpack_to_their_counts(text, repeats, rng):
     data = (text + " maxAge" * repeats).encode()
     counts = vocabulary.count_terms(data)
-    wanted = {term for term in counts if rng.random() < 0.7}
+    wanted = frozenset(term for term in counts if rng.random() < 0.7)
     length, *packed = vocabulary.pack(data)
     assert length == counts.total()
     assert vocabulary.unpack(*packed, wanted | {0}) == {t: min(counts[t], 255) for t in wanted}

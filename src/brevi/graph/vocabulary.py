@@ -11,7 +11,7 @@ import zlib
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Final
@@ -63,10 +63,10 @@ def pack(text: bytes) -> tuple[int, bytes, bytes]:
     return counts.total(), array("I", terms).tobytes(), capped
 
 
-def unpack(terms: bytes, counts: bytes, wanted: Set[int]) -> dict[int, int]:
+def unpack(terms: bytes, counts: bytes, wanted: frozenset[int]) -> dict[int, int]:
     """Return the count of each wanted term that a packed text has."""
     ordered = memoryview(terms).cast("I")
-    return {t: counts[bisect_left(ordered, t)] for t in filter(wanted.__contains__, ordered)}
+    return {t: counts[bisect_left(ordered, t)] for t in wanted.intersection(ordered)}
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,11 +1,12 @@
 """The `context` query: finds the files and symbols that are relevant to a task.
 
-task.py      reads the task by its parts, and places.py finds the files and lines that it names
-search.py    scores every file from the index's counts of terms
-leads.py     follows the task's names, frames and requests into the graph
-features.py  chooses the candidate files, reads them (bodies.py) and computes their features
-ranking.py   orders the files and symbols, with the fitted numbers in weights.py
-excerpts.py  chooses the lines to show, within the budget
+task.py        reads the task by its parts, and places.py finds the files and lines that it names
+search.py      scores every file from the index's counts of terms
+leads.py       follows the task's names, frames and requests into the graph
+candidates.py  chooses a few dozen files, and bodies.py reads their symbols
+features.py    measures each of those files and symbols
+ranking.py     orders them, with the fitted numbers in weights.py
+excerpts.py    chooses the lines to show, within the budget
 """
 
 from __future__ import annotations
@@ -54,12 +55,12 @@ def context(index: Index, text: str, budget: int | None) -> Context:
         )
     room = None
     if budget is not None:
-        room = budget - _cost(closing(len(features.matching), len(nodes)))
+        room = budget - _cost(closing(len(features.matches.sources), len(nodes)))
         while files and _cost(file_line(len(files), path) for path in files) > room:
             files.pop()
         room -= _cost(file_line(len(files), path) for path in files)
     excerpts = _excerpts(index, nodes, features, room)
-    others = len(features.matching.difference(files))
+    others = len(features.matches.sources.keys() - files)
     return Context(tuple(files), others, tuple(excerpts), len(nodes) - len(excerpts))
 
 

@@ -11,15 +11,14 @@ from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.routes import handlers
 from brevi.graph.tasks.context import roles
+from brevi.graph.tasks.context.bodies import CALLABLE
 from brevi.graph.tasks.context.places import Place
-from brevi.graph.tasks.context.search import Search, leaders, terms_of
-from brevi.graph.tasks.context.task import Task
+from brevi.graph.tasks.context.scores import Scores, leaders
+from brevi.graph.tasks.context.search import Search, terms_of
+from brevi.graph.tasks.context.task import IN_PROSE, IN_TITLE, Task
 
-Scores = dict[int, float]
-"""By the id of a symbol."""
-
-CALLABLE: Final = frozenset({"constructor", "function", "method"})
-
+_PLAIN_WORD: Final = 0.25
+"""How likely a word of prose is to name the symbol that is spelled like it."""
 _SEEDS: Final = 12
 _MOST_FRAMES: Final = 30
 _MOST_NAMESAKES: Final = 100
@@ -29,13 +28,14 @@ _SOURCES: Final = "SELECT source FROM edges WHERE target = ? LIMIT ?"
 
 
 def leads(index: Index, task: Task, search: Search) -> dict[str, Scores]:
-    named, in_title = _named(index, task, search)
+    named, in_prose, in_title = _named(index, task, search)
     frames = list(dict.fromkeys(_frames(index, task.places)))
     framed = {symbol: 1 / depth for depth, symbol in enumerate(frames, 1)}
     handling = _handlers(index, task)
     called = callees(index, named)
     return {
         "named": named,
+        "named in prose": in_prose,
         "named in title": in_title,
         "inner frame": framed,
         "frame": dict.fromkeys(frames, 1),
@@ -82,9 +82,13 @@ def relocated(index: Index, place: Place) -> Place:
     return place._replace(line=min((n.line for n in named), key=lambda at: abs(at - place.line)))
 
 
-def _named(index: Index, task: Task, search: Search) -> tuple[Scores, Scores]:
-    """Score the symbols that the task names. Namesakes share a name's weight."""
+def _named(index: Index, task: Task, search: Search) -> tuple[Scores, Scores, Scores]:
+    """Score the symbols named anywhere, as code in a sentence, and in the title.
+
+    Namesakes share a name's weight.
+    """
     named: Scores = {}
+    in_prose: Scores = {}
     in_title: Scores = {}
     is_rare = "name = ?1 AND (SELECT count(*) FROM symbols WHERE name = ?1) <= ?2"
     for name, mention in task.mentions.items():
@@ -98,11 +102,14 @@ def _named(index: Index, task: Task, search: Search) -> tuple[Scores, Scores]:
             or nodes
         )
         rarity = max((search.idf.get(term, 0) for term in terms_of(name)), default=0)
+        certainty = 1 if mention.is_code else _PLAIN_WORD
         for node in nodes:
-            named[node.id] = mention.certainty * math.sqrt(rarity / len(nodes))
-            if mention.is_in_title:
-                in_title[node.id] = named[node.id] / math.sqrt(mention.certainty)
-    return named, in_title
+            named[node.id] = certainty * math.sqrt(rarity / len(nodes))
+            if mention.is_code and mention.prominence >= IN_PROSE:
+                in_prose[node.id] = named[node.id]
+            if mention.prominence == IN_TITLE:
+                in_title[node.id] = named[node.id] / math.sqrt(certainty)
+    return named, in_prose, in_title
 
 
 def _handlers(index: Index, task: Task) -> Scores:

@@ -43,6 +43,10 @@ def is_derived(path: str, head: str = "") -> bool:
     return bool(_DERIVED.search(path) or _DERIVED_MARK.search(head))
 
 
+def is_minor(path: str) -> bool:
+    return is_derived(path) or is_peripheral(path)
+
+
 def is_declarations(path: str) -> bool:
     return path.endswith(_DECLARATIONS)
 

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
-from typing import Final, TypeVar
+from typing import Final
 
 from brevi.graph.queries.index import Index
-from brevi.graph.tasks.context.task import Task
+from brevi.graph.tasks.context.task import Query, Task
 from brevi.graph.tasks.context.templates import unparsed_templates
 from brevi.graph.vocabulary import pack, spaced, terms_of_word, unpack
-
-K = TypeVar("K", str, int)
 
 _K1: Final = 1.2
 _B: Final = 0.75
@@ -35,35 +33,47 @@ class Search:
             self.lengths[path] = length
             if found:
                 self.counts[path] = found
-        holders, total = Counter(chain.from_iterable(self.counts.values())), len(self.lengths)
-        self.idf = {t: math.log(1 + (total - n + 0.5) / (n + 0.5)) for t, n in holders.items()}
-        self.queries = {
-            part: {term: weight * self.idf.get(term, 0) for term, weight in query.items()}
-            for part, query in task.queries.items()
-        }
-        self._usual_length = sum(self.lengths.values()) / (total or 1) or 1
+        self.idf = idf(self.counts.values(), len(self.lengths))
+        self.queries = {part: weighted(query, self.idf) for part, query in task.queries.items()}
+        self._usual_length = sum(self.lengths.values()) / (len(self.lengths) or 1) or 1
 
     def files(self, part: str, paths: Iterable[str]) -> dict[str, float]:
         """Score these files against one part of the task."""
+        query = self.queries[part]
         return {
-            path: self.bm25(part, self.counts[path], self.lengths[path] / self._usual_length)
+            path: bm25(query, self.counts[path], self.lengths[path] / self._usual_length)
             for path in paths
             if path in self.counts
         }
 
-    def bm25(self, part: str, counts: Mapping[int, int], relative_length: float) -> float:
-        query, damping = self.queries[part], _K1 * (1 - _B + _B * relative_length)
-        return math.fsum([query[t] * n / (n + damping) for t, n in counts.items() if t in query])
-
     def weight(self, part: str, terms: Iterable[int]) -> float:
+        """Add up the weights that these terms have in one part of the task, each once."""
         query = self.queries[part]
-        return math.fsum([query[term] for term in set(terms) if term in query])
+        return math.fsum([query[term] for term in query.keys() & terms])
 
     def fit(self, part: str, name: str) -> float:
         """Weigh the terms that a name shares with the task, scaled by their share of the name."""
         terms = set(terms_of(name))
-        shared = terms & self.queries[part].keys()
+        shared = self.queries[part].keys() & terms
         return self.weight(part, shared) * len(shared) / len(terms) if shared else 0
+
+
+def terms_of(text: str) -> Iterator[int]:
+    return chain.from_iterable(map(terms_of_word, spaced(text.encode()).split()))
+
+
+def idf(documents: Iterable[Collection[int]], total: int) -> Query:
+    holders = Counter(chain.from_iterable(documents))
+    return {term: math.log(1 + (total - n + 0.5) / (n + 0.5)) for term, n in holders.items()}
+
+
+def weighted(query: Query, factors: Query) -> Query:
+    return {term: weight * factors.get(term, 0) for term, weight in query.items()}
+
+
+def bm25(query: Query, counts: Mapping[int, int], relative_length: float) -> float:
+    damping = _K1 * (1 - _B + _B * relative_length)
+    return math.fsum([query[t] * n / (n + damping) for t, n in counts.items() if t in query])
 
 
 def _vocabularies(index: Index) -> Iterator[tuple[str, int, bytes, bytes]]:
@@ -73,15 +83,3 @@ def _vocabularies(index: Index) -> Iterator[tuple[str, int, bytes, bytes]]:
         yield row
     for path in unparsed_templates(index, parsed):
         yield path, *pack("\n".join(index.lines(path)).encode())
-
-
-def terms_of(text: str) -> Iterable[int]:
-    return chain.from_iterable(map(terms_of_word, spaced(text.encode()).split()))
-
-
-def leaders(scores: Mapping[K, float], count: int | None = None) -> list[K]:
-    """Return the keys with the highest scores.
-
-    Scores are rounded, because the last digit of a logarithm differs between platforms.
-    """
-    return sorted(scores, key=lambda key: (-round(scores[key], 6), key))[:count]

@@ -22,8 +22,8 @@ _MOST_TERMS: Final = 100
 """For each part, so that a long log cannot crowd out the prose."""
 _MOST_NAMES: Final = 200
 _MOST_REQUESTS: Final = 10
-_PLAIN_WORD: Final = 0.25
-"""How likely a word of prose is to name the symbol that is spelled like it."""
+IN_TITLE, IN_PROSE, IN_CODE = 4, 2, 1
+"""How prominent a name is in each part of the task."""
 
 # Function words, and words such as "fix" that say what to do but not where.
 _STOP_WORDS: Final = b"""
@@ -68,8 +68,9 @@ Phrase = tuple[bytes, bytes, bytes]
 class Mention(NamedTuple):
     """A word that may be a symbol's name."""
 
-    certainty: float
-    is_in_title: bool
+    is_code: bool
+    """Whether it is written as code: in backticks, say, or with an underscore."""
+    prominence: int
     owners: frozenset[str]
     """What stands before it, as `Cart` does in `Cart.add`."""
 
@@ -96,7 +97,7 @@ def read_task(text: str, paths: Iterable[str]) -> Task:
     whole = f"{title}\n{prose}\n{code}"
     messages = [*_ERROR.findall(whole), *(quoted for _, quoted in _QUOTED.findall(whole))]
     mentions = _mentions(title, prose, code)
-    names = {name.encode() for name, mention in mentions.items() if mention.certainty == 1}
+    names = {name.encode() for name, mention in mentions.items() if mention.is_code}
     stop_words = frozenset(_STOP_WORDS.split()) - names
     parts = {"title": title, "prose": prose, "code": code, "message": "\n".join(messages)}
     counts = {name: _count(part, stop_words) for name, part in parts.items()}
@@ -170,14 +171,16 @@ def _mentions(title: str, prose: str, code: str) -> dict[str, Mention]:
         for name in re.findall(r"\w+", span)
     }
     found: dict[str, Mention] = {}
-    for number, part in enumerate((title, prose, code)):
+    for prominence, part in ((IN_TITLE, title), (IN_PROSE, prose), (IN_CODE, code)):
         for owner, name, call in _NAME.findall(part):
             is_code = bool(owner or call or name in in_code or _LOOKS_LIKE_CODE.search(name))
             if is_code or name.lower() not in stop_words:
-                old = found.get(name, Mention(_PLAIN_WORD, number == 0, frozenset()))
+                old = found.get(name, Mention(is_code, prominence, frozenset()))
                 owners = (
                     old.owners | {owner} if owner and len(old.owners) < _MOST_NAMES else old.owners
                 )
-                found[name] = Mention(1 if is_code else old.certainty, old.is_in_title, owners)
-    best = sorted(found, key=lambda name: (not found[name].is_in_title, -found[name].certainty))
+                found[name] = Mention(is_code or old.is_code, old.prominence, owners)
+    best = sorted(
+        found, key=lambda name: (found[name].prominence < IN_TITLE, not found[name].is_code)
+    )
     return {name: found[name] for name in best[:_MOST_NAMES]}
