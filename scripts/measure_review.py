@@ -101,7 +101,7 @@ def review_undone(root: Path, graph: Graph, hunk: Hunk, line: int) -> str:
 
 
 def review_quickly(graph: Graph) -> Review:
-    """Selecting the tests takes most of the time, and has no part in what is broken."""
+    """Selecting the tests is slow, and has no part in what is broken."""
     nothing = Selection((), (), (), 0)
     with mock.patch("brevi.graph.tasks.review.report.select", return_value=nothing):
         return graph.review(since="HEAD~1")

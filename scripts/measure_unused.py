@@ -34,8 +34,7 @@ from brevi.bench.report.recorder import Recording, given
 
 NOT_PRODUCTION = re.compile(r"test|spec|cypress|migrations|docs|\.d\.ts|config|setup|(^|/)\.")
 DECLARATION = re.compile(
-    r"^(?!-@).*\n-(?:(?:async )?def "
-    r"|export (?:async )?(?:function|const|class|interface|type) )(\w+)",
+    r"^-(?:(?:async )?def |export (?:async )?(?:function|const|class|interface|type) )(\w+)",
     re.MULTILINE,
 )
 PLANTS = {
@@ -153,6 +152,13 @@ def planted(root: Path, label: str, options: argparse.Namespace) -> changes.Coun
     return changes.Counted(label, peer.name, len(dead), *found)
 
 
+def was_dead(root: Path, commit: str, name: str) -> bool:
+    """Whether a name is written once, after a blank line or a comment, and so with no decorator."""
+    found = run(root, "git", "grep", "-Iwh", "-B1", name, commit).splitlines()
+    is_plain = len(found) == 2 and re.match(r"\s*($|[#/*])", found[0])
+    return bool(is_plain) and not name.startswith("__")
+
+
 def deletions(root: Path, glob: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     """Yield each commit's parent, with the dead declarations that the commit deleted."""
     options = "-p", "-U0", "--no-merges", "--format=%x00%H", "-1500"
@@ -162,8 +168,7 @@ def deletions(root: Path, glob: str) -> Iterator[tuple[str, list[tuple[str, str]
         for diff in commit.split("\n--- a/")[1:]:
             path = diff.partition("\n")[0]
             for name in () if NOT_PRODUCTION.search(path) else DECLARATION.findall(diff):
-                is_gone = name not in added and not name.startswith("__")
-                if is_gone and run(root, "git", "grep", "-Iwo", name, parent).count("\n") == 1:
+                if name not in added and was_dead(root, parent, name):
                     dead.append((path, name))
         if dead:
             yield parent, dead
@@ -174,9 +179,14 @@ def history(root: Path, label: str, options: argparse.Namespace) -> changes.Coun
     counts: Counter[str] = Counter()
     for parent, dead in islice(deletions(root, f"*{peer.suffix}*"), options.count):
         run(root, "git", "checkout", "-qf", parent)
+        try:
+            theirs = peer.reports(root)
+        except ValueError:  # knip cannot load the settings of some old commits.
+            sys.stderr.write(f"{peer.name} failed at {parent[:8]}^, which is left out\n")
+            continue
         counts["dead"] += len(dead)
         counts["ours"] += count_found(brevi(root), dead, f"At {parent[:8]}^, Brevi")
-        counts["theirs"] += count_found(peer.reports(root), dead, peer.name)
+        counts["theirs"] += count_found(theirs, dead, peer.name)
     return changes.Counted(label, peer.name, counts["dead"], counts["ours"], counts["theirs"])
 
 
