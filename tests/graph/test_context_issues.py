@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import brevi
 from brevi.graph import vocabulary
 from brevi.graph.queries.index import Index
-from brevi.graph.tasks.context import bodies, roles
+from brevi.graph.tasks.context import bodies, lines, roles
 
 FILLER = {f"shop/part{n}.py": f"def step{n}():\n    return {n}\n" for n in range(15)}
 REBATE = "def apply_rebate(total):\n    return round(total * 0.9)\n"
@@ -96,6 +96,15 @@ def test_a_file_of_many_weak_matches_does_not_crowd_out_the_next_files_function(
     assert "pay" in names(answer)
 
 
+def test_a_function_inside_an_earlier_excerpt_is_named_but_not_shown_again(project):
+    source = "def check_out(cart):\n    def rebate():\n        return 9\n    return rebate()\n"
+    project.write(FILLER | {"shop/till.py": source})
+    answer = project.graph.context("`check_out` gives the cart no rebate")
+    assert names(answer)[:2] == ["check_out", "check_out.rebate"]
+    text = list(lines(answer))
+    assert text.count("        return 9") == text.count("[shown above]") == 1
+
+
 def test_a_name_spelled_exactly_beats_the_same_words(project):
     source = "def a(x):\n    return x.maxAge\ndef b(x):\n    return x.max_age\n"
     ask = project.write(FILLER | {"shop/cookies.py": source}).graph.context
@@ -180,8 +189,8 @@ def test_the_title_of_an_enormous_task_still_decides(project, piece):
 def test_only_a_few_candidates_are_read(project, monkeypatch):
     project.write({f"shop/p{n}.py": "rebate = 1\n" for n in range(100)})
     project.write({"shop/prices.py": REBATE})
-    read, lines = set(), Index.lines
-    monkeypatch.setattr(Index, "lines", lambda self, path: read.add(path) or lines(self, path))
+    read, original = set(), Index.lines
+    monkeypatch.setattr(Index, "lines", lambda self, path: read.add(path) or original(self, path))
     project.graph.context("the rebate")
     assert 0 < len(read) <= 30
 

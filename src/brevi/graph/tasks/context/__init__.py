@@ -76,8 +76,8 @@ def _excerpts(
         is_brief = room is not None and len(excerpts) >= _WITH_USES
         found = excerpt(index, node, features.interest(node), share, is_brief=is_brief)
         places = {(node.path, number) for number, _ in found.source}
-        if places and places <= shown and not found.omitted_lines:
-            continue
+        if places <= shown and not found.omitted_lines:
+            found = found._replace(source=())
         if room is not None and (room := room - _cost(excerpt_lines(found))) < 0:
             break
         excerpts.append(found)

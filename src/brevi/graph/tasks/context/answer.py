@@ -14,7 +14,7 @@ class Excerpt(NamedTuple):
 
     symbol: Symbol
     source: tuple[tuple[int, str], ...]
-    """Each line with its number."""
+    """Each line with its number. It is empty if earlier excerpts have shown them all."""
     omitted_lines: int
     callers: tuple[Call, ...]
     omitted_callers: int
@@ -54,7 +54,9 @@ def excerpt_lines(excerpt: Excerpt) -> Iterator[str]:
             yield f"[... lines {expected}-{number - 1}]"
         yield text
         expected = number + 1
-    if expected <= symbol.end_line:
+    if not (excerpt.source or excerpt.omitted_lines):
+        yield "[shown above]"
+    elif expected <= symbol.end_line:
         yield f"[... lines {expected}-{symbol.end_line}]"
     yield from _uses("Callers", excerpt.callers, excerpt.omitted_callers)
     yield from _uses("Tests", excerpt.tests, excerpt.omitted_tests)
