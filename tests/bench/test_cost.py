@@ -132,7 +132,7 @@ def test_the_results_say_what_was_measured(measured):
 def test_a_sync_is_compared_with_a_cold_build_by_distinct_edges(measured, arm, differing):
     row, gaps = outcome_of(measured, arm)
     assert (row.sync_differs, row.rebuild_differs, gaps) == (differing, 0, [])
-    assert row.figures.keys() == {"wall", "cpu", "memory", "index", "sync"}
+    assert row.figures.keys() == {"wall", "cpu", "serial", "memory", "index", "sync"}
 
 
 def test_a_sync_that_misses_the_edit_is_not_timed(measured):
@@ -157,7 +157,7 @@ def test_the_changes_are_staged_and_then_undone(project):
     assert not project.git("status", "--porcelain")
 
 
-@pytest.mark.parametrize(("wall", "verdict"), [(1, "0.500 met"), (1.02, "0.510 **missed**")])
+@pytest.mark.parametrize(("wall", "verdict"), [(0.7, "0.350 met"), (0.72, "0.360 **missed**")])
 def test_a_target_is_met_or_missed(measured, wall, verdict):
     row, _ = outcome_of(measured, "Brevi")
     rows = [
@@ -224,6 +224,15 @@ def test_copies_are_indexed_as_one_tree(shop):
     scaling = cost.scale([shop.root], runs=1, copies=3)
     assert scaling.repositories[0].files == 12
     assert "at most 3.6" in "\n".join(cost_report.scaling_lines(scaling))
+
+
+def test_the_growth_is_stored_and_reported(shop, tmp_path):
+    results = tmp_path / "results"
+    stored = shop.run("bench", "graph", "cost", ".", "--copies", "2", "--results", str(results))
+    assert stored.code == 0
+    report = shop.run("bench", "graph", "report", str(results), "--draft").out
+    assert f"| {shop.root.name} | 2 | 8 |" in report
+    assert "Serial share of the CPU time" in report
 
 
 def test_a_brevi_that_syncs_only_when_asked_a_question_is_caught(project, tmp_path, monkeypatch):

@@ -33,6 +33,8 @@ class Run(NamedTuple):
     memory: int
     """The peak of the tree's summed resident bytes. A shared page counts for each process."""
     output: str
+    main_cpu: float = 0
+    """The part of `cpu` that the first process took, as of the last sample."""
 
 
 def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Run:
@@ -57,7 +59,7 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
         _check(code, out, err)
         # The system's count is exact, but misses any process that its parent did not wait for.
         cpu = max(_reaped_cpu() - cpu_before, sum(tree.cpu.values()))
-        return Run(wall, cpu, tree.peak_memory, _text(out))
+        return Run(wall, cpu, tree.peak_memory, _text(out), tree.cpu.get(tree.root, 0))
 
 
 def pipe(command: Sequence[str], data: bytes, folder: Path, timeout: float) -> bytes:
@@ -94,8 +96,8 @@ class _Tree:
     def __init__(self, pid: int) -> None:
         self.peak_memory = 0
         self.cpu: dict[psutil.Process, float] = {}
-        self._root = psutil.Process(pid)
-        self._alive = {self._root}
+        self.root = psutil.Process(pid)
+        self._alive = {self.root}
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
@@ -115,7 +117,7 @@ class _Tree:
             samples += 1
             if samples % _SAMPLES_PER_SEARCH == 0:
                 with suppress(psutil.Error):
-                    self._alive.update(self._root.children(recursive=True))
+                    self._alive.update(self.root.children(recursive=True))
             self._sample()
             if time.monotonic() > deadline:
                 self._kill()

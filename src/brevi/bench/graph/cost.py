@@ -41,6 +41,8 @@ class Cost(msgspec.Struct, frozen=True):
     renamed_file: str = ""
     deleted_file: str = ""
     symbol: str = ""
+    copies: int = 1
+    """How many copies of the repository were indexed as one tree."""
 
 
 class Comparison(NamedTuple):
@@ -70,6 +72,24 @@ class Scaling(NamedTuple):
     copies: int
     runs: int
     repositories: tuple[Growth, ...]
+
+    def rows(self) -> list[Cost]:
+        """Return two rows for each repository: one copy's, then all the copies'."""
+        return [
+            Cost(
+                repository=each.repository,
+                language="",
+                files=each.files * copies // self.copies,
+                arm=Brevi.name,
+                figures={str(name): figure for name, figure in costs.figures.items()},
+                sync_differs=None,
+                rebuild_differs=None,
+                edited_file=each.edited_file,
+                copies=copies,
+            )
+            for each in self.repositories
+            for copies, costs in ((1, each.one), (self.copies, each.many))
+        ]
 
 
 def measure(bench: Bench, runs: int = 3) -> Results[Cost]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from brevi.bench.figures import table
-from brevi.bench.graph.cost import Cost, Growth, Scaling
+from brevi.bench.graph.cost import Cost, Scaling
 from brevi.bench.graph.trial import Costs, Measure
 from brevi.bench.provenance import Provenance
 
@@ -28,17 +28,22 @@ _COLUMNS: Final[dict[Measure, _Column]] = {
 _FLOOR: Final = _Column("Parse floor, CPU s", 1, 3)
 
 _PEER_TARGETS: Final[dict[Measure, tuple[str, float]]] = {
-    "wall": ("Cold build", 0.5),
     "memory": ("Peak memory", 0.5),
     "index": ("Index", 0.5),
     "sync": ("Sync", 0.25),
     "callers": ("`callers`", 1),
 }
 """The most that Brevi may cost, as a share of what CodeGraph does."""
+_BUILD_TARGETS: Final = {
+    **dict.fromkeys(("python", "typescript", "go", "java"), 0.35),
+    **dict.fromkeys(("c", "cpp", "csharp", "kotlin", "rust"), 0.45),
+}
+_OTHER_BUILD_TARGET: Final = 0.5
 _FLOOR_TARGET: Final = 5
 _GROWTH_TARGET: Final = 1.2
 """Ten times the files may take twelve times as long."""
 _SYNC_SHARE_TARGET: Final = 0.05
+_SERIAL_SHARE_TARGET: Final = 0.06
 
 _GAP: Final = "not measured"
 
@@ -66,7 +71,7 @@ def lines(rows: Sequence[Cost]) -> Iterator[str]:
     if ours := [row for row in rows if row.arm == "Brevi"]:
         yield from table(
             [
-                "Brevi / CodeGraph",
+                *("Brevi / CodeGraph", "Cold build", "Its target"),
                 *(f"{title}, at most {most}" for title, most in _PEER_TARGETS.values()),
                 _FLOOR.title,
                 f"CPU / floor, at most {_FLOOR_TARGET} if large",
@@ -81,34 +86,40 @@ def lines(rows: Sequence[Cost]) -> Iterator[str]:
 
 
 def scaling_lines(results: Scaling) -> Iterator[str]:
+    yield from growth_lines(results.rows())
+    yield from _conditions(results.provenance, results.runs)
+
+
+def growth_lines(rows: Sequence[Cost]) -> Iterator[str]:
+    """`rows` are those of `Scaling.rows`."""
     measures: list[Measure] = [measure for measure in _COLUMNS if measure != "callers"]
     yield from table(
-        ["Repository", "Copies", *(_COLUMNS[measure].title for measure in measures)],
+        ["Repository", "Copies", "Files", *(_COLUMNS[measure].title for measure in measures)],
         (
-            [result.repository, str(copies), *(_cell(costs, measure) for measure in measures)]
-            for result in results.repositories
-            for copies, costs in ((1, result.one), (results.copies, result.many))
+            [row.repository, str(row.copies), f"{row.files:,}", *(_cell(row, m) for m in measures)]
+            for row in rows
         ),
     )
-    most = _GROWTH_TARGET * results.copies
+    most = _GROWTH_TARGET * rows[-1].copies
     yield from table(
         [
-            *("Repository", "Commit", "Files"),
+            "Repository",
             f"Time / one copy's, at most {most:g}",
-            "Peak memory / one copy's",
+            f"Peak memory / one copy's, at most {most:g}",
             f"Sync / cold build, at most {_SYNC_SHARE_TARGET}",
+            f"Serial share of the CPU time, at most {_SERIAL_SHARE_TARGET}",
         ],
         (
             [
-                *_identity(result),
-                _ratio(result.many, "wall", result.one, "wall", most),
-                _ratio(result.many, "memory", result.one, "memory"),
-                _ratio(result.many, "sync", result.many, "wall", _SYNC_SHARE_TARGET),
+                many.repository,
+                _ratio(many, "wall", one, "wall", most),
+                _ratio(many, "memory", one, "memory", most),
+                _ratio(many, "sync", many, "wall", _SYNC_SHARE_TARGET),
+                _ratio(many, "serial", many, "cpu", _SERIAL_SHARE_TARGET),
             ]
-            for result in results.repositories
+            for one, many in zip(rows[::2], rows[1::2], strict=True)
         ),
     )
-    yield from _conditions(results.provenance, results.runs)
 
 
 def _subjects(row: Cost) -> list[str]:
@@ -127,8 +138,9 @@ def _equality(differing: int | None) -> str:
 def _ratios(ours: Cost, peer: Cost | None) -> list[str]:
     theirs = peer or Costs({}, ())
     floor = ours.figures.get("floor")
+    most_wall = _BUILD_TARGETS.get(ours.language, _OTHER_BUILD_TARGET)
     return [
-        ours.repository,
+        *(ours.repository, _ratio(ours, "wall", theirs, "wall", most_wall), str(most_wall)),
         *(_ratio(ours, name, theirs, name, most) for name, (_, most) in _PEER_TARGETS.items()),
         floor.written(_FLOOR.unit, _FLOOR.decimals) if floor else _GAP,
         _ratio(ours, "cpu", ours, "floor"),
@@ -153,10 +165,6 @@ def _ratio(
 def _cell(costs: Cost | Costs, measure: Measure) -> str:
     figure, column = costs.figures.get(measure), _COLUMNS[measure]
     return figure.written(column.unit, column.decimals) if figure else _GAP
-
-
-def _identity(result: Growth) -> list[str]:
-    return [result.repository, (result.commit or "none")[:12], f"{result.files:,}"]
 
 
 def _conditions(origin: Provenance, runs: int) -> Iterator[str]:

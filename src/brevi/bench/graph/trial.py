@@ -16,8 +16,11 @@ from brevi.bench.graph.arms import Brevi, CodeGraph, Tool
 from brevi.bench.graph.edits import Changes, Edit
 from brevi.bench.processes import RunError
 
-Measure: TypeAlias = Literal["wall", "cpu", "memory", "index", "floor", "sync", "callers"]
-"""`memory` and `index` are in bytes and the rest in seconds. The first four are a cold build's."""
+Measure: TypeAlias = Literal["wall", "cpu", "serial", "memory", "index", "floor", "sync", "callers"]
+"""`memory` and `index` are in bytes and the rest in seconds. The first five are a cold build's.
+
+`serial` is the CPU time of the main process.
+"""
 
 Progress: TypeAlias = Callable[[str], None]
 _Step: TypeAlias = Callable[[Tool, int], dict[Measure, float]]
@@ -77,7 +80,7 @@ class Trial:
             found: dict[Measure, float] = {"wall": run.wall, "cpu": run.cpu}
             found["index"] = tool.index_size()
             if run.memory:  # It is 0 if the build ended before the first sample.
-                found["memory"] = run.memory
+                found["memory"], found["serial"] = run.memory, run.main_cpu
             if compare:
                 graphs[tool].add(_edges(tool))
             if with_floor and isinstance(tool, Brevi):

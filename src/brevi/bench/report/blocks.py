@@ -158,6 +158,9 @@ BLOCKS: Final = {
         "Mutations", "graph mutations", _each("mutations", mutations.Mutated, mutations.lines)
     ),
     "cost": Block("Cost", "graph cost", _each("cost", cost.Cost, cost_report.lines)),
+    "scaling": Block(
+        "Growth", "graph cost --copies", _each("scaling", cost.Cost, cost_report.growth_lines)
+    ),
     "serving": Block(
         "Each question", "graph serving", _each("serving", serving.Serving, serving.lines)
     ),

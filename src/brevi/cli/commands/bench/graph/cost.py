@@ -65,8 +65,6 @@ def cost(
         raise click.UsageError("--codegraph cannot be used with --no-peer or --copies.")
     if options["arms"] and (no_peer or copies):
         raise click.UsageError("--arm cannot be used with --no-peer or --copies.")
-    if copies and options["results"]:
-        raise click.UsageError("--results cannot be used with --copies.")
     if no_peer or copies:
         options["arms"] = ("brevi",)
     options["language"] = None
@@ -113,7 +111,9 @@ def _scale(options: dict[str, Any], runs: int, copies: int) -> None:
     from brevi.bench.graph.cost import scale
     from brevi.bench.graph.cost_report import scaling_lines
     from brevi.bench.processes import RunError
+    from brevi.bench.report.recorder import Recording
 
+    recording = Recording(located(options["results"])) if options["results"] else None
     sources = [located(folder) for folder in options["what"]]
     if options["corpus"] or not sources:
         sources = [repository.root for repository in open_bench(options).repositories]
@@ -122,6 +122,10 @@ def _scale(options: dict[str, Any], runs: int, copies: int) -> None:
     except RunError as error:
         warn(str(error))
         click.get_current_context().exit(1)
+    if recording:
+        names = [source.resolve().name for source in sources]
+        arguments = ["graph", "cost", *names, "--copies", str(copies), "--runs", str(runs)]
+        recording.save("scaling", arguments, scaling.rows())
     tell(scaling, scaling_lines, options["as_json"])
 
 
