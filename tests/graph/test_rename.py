@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 import brevi
+from support import require_git
 
 _MARK = re.compile(r"«([^«»|]*)\|([^«»]*)»")
 OLD = "«total|amount»"
@@ -20,6 +21,7 @@ def side(text, number):
 
 
 def apply(project, patch, *options):
+    require_git()
     command = ["git", "apply", *options]
     subprocess.run(command, cwd=project.root, input=patch.encode(), check=True)
 
