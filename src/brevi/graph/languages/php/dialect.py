@@ -43,10 +43,10 @@ _TEMPLATE = Dialect(
     labels=(b"case", b"default"),
     semicolons=True,
 )
-_CODE = replace(_TEMPLATE, prologue=b"<?php\n")
+DIALECT = replace(_TEMPLATE, prologue=b"<?php\n")
 _TEXT_AFTER_CODE = re.compile(rb"\?>\s*+[^\s'\"]")
 
 
 def dialect_of(source: bytes) -> Dialect:
     """A template's statements span its tags, so it is left to the parser's own recovery."""
-    return _TEMPLATE if _TEXT_AFTER_CODE.search(source) else _CODE
+    return _TEMPLATE if _TEXT_AFTER_CODE.search(source) else DIALECT
