@@ -40,19 +40,41 @@ class Lexical:
             return self._in_code(copied)
         return PROSE if self._translation.is_prose(offset) else MARKUP
 
+    def mask(self) -> bytearray:
+        """Return a letter for each character: the first of `CODE`, `STRING`, `PROSE` or `MARKUP`.
+
+        Unlike `at`, this takes all of a comment for prose, even an example that is run.
+        """
+        code = bytearray(b"c" * len(self._text))
+        for start, end, is_comment in self._spans:
+            code[start:end] = self._kind(start, is_comment)[0].encode() * (end - start)
+        if self._translation is None:
+            return code
+        size = len(self._translation.source)
+        mask = bytearray(b"m" * size)
+        for start, end in self._translation.prose:
+            mask[start:end] = b"p" * (end - start)
+        for in_file, in_code in self._translation.copies():
+            mask[in_file] = code[in_code]
+        return mask[:size]
+
     def _in_code(self, offset: int) -> str:
         number = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
         if number < 0 or offset >= self._spans[number][1]:
             return CODE
         start, _, is_comment = self._spans[number]
+        if (kind := self._kind(start, is_comment)) != PROSE:
+            return kind
+        before = self._text[max(offset - _LOOK_BACK, start) : offset].rpartition("\n")[2]
+        return CODE if _RUNS_ANYWAY.search(before) else PROSE
+
+    def _kind(self, start: int, is_comment: bool) -> str:
+        """Judge the comment or string that starts at an offset."""
         if is_comment and not _COMMENT_START.match(self._text, start):
             return MARKUP
         if start in self._preamble:
             return CODE
-        if not is_comment and not self._is_docstring(start):
-            return STRING
-        before = self._text[max(offset - _LOOK_BACK, start) : offset].rpartition("\n")[2]
-        return CODE if _RUNS_ANYWAY.search(before) else PROSE
+        return PROSE if is_comment or self._is_docstring(start) else STRING
 
     def _is_docstring(self, start: int) -> bool:
         mark = naming_of(self._language).docstring_mark

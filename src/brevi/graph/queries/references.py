@@ -82,6 +82,10 @@ class References:
         """Return a file's uses as they are stored."""
         return self._stored(path).uses
 
+    def stored_in(self, path: str) -> uses.FileUses:
+        """Return a file's uses, others and unknown members as they are stored."""
+        return self._stored(path)
+
     def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> FileNames:
         stored = self._stored(path)
         return FileNames(

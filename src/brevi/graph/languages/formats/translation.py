@@ -91,6 +91,13 @@ class Translation:
         start, end, origin, _ = regions[number]
         return start + offset - origin if offset - origin < end - start else None
 
+    def copies(self) -> list[tuple[slice, slice]]:
+        """Return where each region is in the file, and where in the code."""
+        return [
+            (slice(origin, origin + end - start), slice(start, end))
+            for start, end, origin, _ in self._regions
+        ]
+
     def is_prose(self, offset: int) -> bool:
         number = bisect_right(self.prose, offset, key=lambda span: span[0]) - 1
         return number >= 0 and offset < self.prose[number][1]
