@@ -41,8 +41,8 @@ with tempfile.TemporaryDirectory() as folder:
         found = [(call["file"], call["line"]) for call in json.loads(output)["calls"]]
         if found != [(name, 3)]:
             sys.exit(f"{name}: expected one caller, on line 3, but got {found}")
-    if b"dagre" not in subprocess.check_output([program, "-C", folder, "view", "-o", "-"]):
-        sys.exit("the page of `view` lacks its graph library")
+    if b"layOut" not in subprocess.check_output([program, "-C", folder, "view", "-o", "-"]):
+        sys.exit("the page of `view` lacks its scripts")
     for agent in ("pi", "opencode"):
         plan = [str(program), "-C", folder, "install", agent, "--project", "--dry-run"]
         subprocess.run(plan, check=True, capture_output=True)

@@ -1,39 +1,104 @@
-"""Headless Chromium, driven over a pair of pipes, so that it needs no driver and no port."""
+"""Headless Chromium and Firefox, each driven by its own protocol, so that they need no driver."""
 
 import json
 import os
 import shutil
+import socket
 import subprocess
 from contextlib import contextmanager
 
 from support import eventually
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
 
-_FLAGS = (
+def _first_on_path(*names):
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+CHROMIUM = _first_on_path("chromium", "chromium-browser", "google-chrome")
+FIREFOX = _first_on_path("firefox-esr", "firefox")
+
+_CHROMIUM_FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe"),
     *("--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"),
 )
-_KEY_CODES = {"Enter": 13, "Backspace": 8}
+# Marionette itself turns off updates and the like. With no DNS, nothing else can connect.
+_FIREFOX_PREFERENCES = {
+    "marionette.port": 0,
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "datareporting.healthreport.uploadEnabled": False,
+    "toolkit.telemetry.enabled": False,
+    "app.normandy.enabled": False,
+}
+_KEY_CODES = {"Enter": 13, "Backspace": 8, "Escape": 27, "Tab": 9}
+_WEBDRIVER_KEYS = {"Enter": "\ue006", "Backspace": "\ue003", "Escape": "\ue00c", "Tab": "\ue004"}
+_WEBDRIVER_KEYS |= {"ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015"}
 
 
 @contextmanager
-def chromium(profile):
-    flags = [*_FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0)]
-    # Chromium reads commands from descriptor 3, and answers on 4.
-    command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+def _running(command, profile, **pipes):
     with subprocess.Popen(command, env=os.environ | {"HOME": str(profile)}, **pipes) as process:
         try:
-            yield Browser(process)
+            yield process
         finally:
             process.terminate()
 
 
+@contextmanager
+def chromium(profile):
+    flags = [*_CHROMIUM_FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * (not os.geteuid())]
+    # Chromium reads commands from descriptor 3, and answers on 4.
+    command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
+    with _running(command, profile, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        yield Chromium(process)
+
+
+@contextmanager
+def firefox(profile):
+    settings = (f'user_pref("{k}", {json.dumps(v)});\n' for k, v in _FIREFOX_PREFERENCES.items())
+    (profile / "user.js").write_text("".join(settings))
+    command = [FIREFOX, "--headless", "--marionette", "--no-remote", "--profile", profile]
+    with _running(command, profile, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        announced = profile / "MarionetteActivePort"
+        port = int(eventually(lambda: announced.exists() and announced.read_text()))
+        with socket.create_connection(("127.0.0.1", port)) as link, link.makefile("rwb") as stream:
+            yield Firefox(stream)
+
+
 class Browser:
+    """What a test does in either browser."""
+
+    def each(self, selector, expression):
+        """Evaluate the expression for each such element, which it calls `e`."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.value(f"{found}.map(e => {expression})")
+
+    def texts(self, selector):
+        return self.each(selector, "e.textContent")
+
+    def wait_for(self, selector, texts):
+        eventually(lambda: self.texts(selector) == texts)
+
+    def frame(self, selector, text=""):
+        """Scroll to the first such element that holds the text, and return its rectangle."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.value(f"""(e => {{
+            e.scrollIntoView({{block: "nearest"}});
+            return e.getClientRects()[0].toJSON();
+        }})({found}.find(e => e.textContent.includes({json.dumps(text)})))""")
+
+    def click(self, selector, text=""):
+        frame = self.frame(selector, text)
+        self.drag((frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2))
+
+
+class Chromium(Browser):
+    """It speaks the DevTools protocol over a pair of pipes."""
+
     def __init__(self, process):
         self._process, self._unread, self._session, self._sent = process, b"", {}, 0
         self.events = []
@@ -42,8 +107,6 @@ class Browser:
         for domain in ("Runtime", "Log", "Network", "Page"):
             self.send(f"{domain}.enable")
         self.send("Emulation.setFocusEmulationEnabled", enabled=True)
-        size = {"width": 1400, "height": 860, "deviceScaleFactor": 1, "mobile": False}
-        self.send("Emulation.setDeviceMetricsOverride", **size)
 
     def send(self, method, **params):
         self._sent += 1
@@ -63,44 +126,82 @@ class Browser:
         message, _, self._unread = self._unread.partition(b"\0")
         return json.loads(message)
 
-    def open(self, url):
-        self.events.clear()
-        self.send("Page.navigate", url=url)
-        while not self.seen("Page.loadEventFired"):
-            self.events.append(self._receive())
-
     def seen(self, *methods):
         return [event["params"] for event in self.events if event.get("method") in methods]
+
+    def open(self, url):
+        for each in ("about:blank", url):
+            self.events.clear()
+            self.send("Page.navigate", url=each)
+            while not self.seen("Page.loadEventFired"):
+                self.events.append(self._receive())
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.send("Emulation.setDeviceMetricsOverride", **size)
 
     def value(self, expression):
         answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def texts(self, selector):
-        return self.value(
-            f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent)"
-        )
-
-    def wait_for(self, selector, texts):
-        eventually(lambda: self.texts(selector) == texts)
-
-    def click(self, selector, text=""):
-        """Click with the mouse on the first such element that holds the text."""
-        point = self.value(f"""{{
-            const found = [...document.querySelectorAll({json.dumps(selector)})]
-                .find(e => e.textContent.includes({json.dumps(text)}));
-            found.scrollIntoView({{block: "nearest"}});
-            const {{x, y, width, height}} = found.getBoundingClientRect();
-            ({{x: x + width / 2, y: y + height / 2}})
-        }}""")
-        for kind in ("mousePressed", "mouseReleased"):
-            self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **point)
+    def drag(self, start, *later):
+        """Press the mouse's button at the first point, and release it at the last."""
+        moves = [("mouseMoved", point) for point in later]
+        for kind, (x, y) in ("mousePressed", start), *moves, ("mouseReleased", (start, *later)[-1]):
+            self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, x=x, y=y)
 
     def press(self, key):
-        for kind in ("keyDown", "keyUp"):
-            code = _KEY_CODES.get(key, 0)
-            self.send("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
+        about = {"key": key, "windowsVirtualKeyCode": _KEY_CODES.get(key, 0)}
+        self.send("Input.dispatchKeyEvent", type="keyDown", text="\r" * (key == "Enter"), **about)
+        self.send("Input.dispatchKeyEvent", type="keyUp", **about)
 
     def type(self, text):
         self.send("Input.insertText", text=text)
+
+
+class Firefox(Browser):
+    """It speaks Marionette, on a port of the loopback interface."""
+
+    def __init__(self, stream):
+        self._stream = stream
+        self._receive()
+        self.send("NewSession")
+
+    def send(self, command, **params):
+        message = json.dumps([0, 1, f"WebDriver:{command}", params]).encode()
+        self._stream.write(b"%d:%b" % (len(message), message))
+        self._stream.flush()
+        _, _, error, result = self._receive()
+        assert not error, error
+        return result
+
+    def _receive(self):
+        digits = b"".join(iter(lambda: self._stream.read(1).strip(b":"), b""))
+        assert digits, "Firefox has ended"
+        return json.loads(self._stream.read(int(digits)))
+
+    def open(self, url):
+        for each in ("about:blank", url):
+            self.send("Navigate", url=each)
+
+    def resize(self, width, height):
+        """The window is at least 500 pixels wide, and its height includes the toolbars."""
+        self.send("SetWindowRect", width=width, height=height)
+
+    def value(self, expression):
+        return self.send("ExecuteScript", script=f"return {expression}", args=[])["value"]
+
+    def drag(self, start, *later):
+        first, *rest = ({"type": "pointerMove", "x": x, "y": y} for x, y in (start, *later))
+        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
+        self._perform("pointer", [first, down, *rest, up])
+
+    def press(self, key):
+        self.type(_WEBDRIVER_KEYS.get(key, key))
+
+    def type(self, text):
+        self._perform("key", [{"type": t, "value": c} for c in text for t in ("keyDown", "keyUp")])
+
+    def _perform(self, device, actions):
+        self.send("PerformActions", actions=[{"type": device, "id": device, "actions": actions}])

@@ -1,27 +1,15 @@
-"""`brevi view`: the file that it writes, and the page as a browser shows it."""
+"""`brevi view`: the file that it writes. `test_view_page.py` has the page in a browser."""
 
 import json
-import os
-import sys
 from html.parser import HTMLParser
 
 import pytest
-from browser import CHROMIUM, chromium
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import SHOP, Project, posix_only
 
 MARKUP = "</script><!--<script><img src=x onerror='window.ran=1'> &amp; $data \\"
-ODD_FOLDER = "it's #1 & 100%" + (' <b>"' if os.name == "posix" else "")
-
-ODD = {
-    f"{ODD_FOLDER}/odd.py": f'def échō(text=r"{MARKUP} "):\n    r"""{MARKUP} """\n\n'
-    f'def __proto__():\n    échō(r"{MARKUP} \u2028\u202e")\n',
-}
-HUB = {
-    "hub.py": "def hub(): pass\n" + "".join(f"def user{n}(): hub()\n" for n in range(2000)),
-}
 GO = {
     "go/go.mod": "module shop\n",
     "go/till.go": "package shop\ntype Till struct{}\nfunc ring() {}\n",
@@ -34,7 +22,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags, self.scripts = [], []
         self.feed(text)
-        self.contents = json.loads(self.scripts[0])
+        self.contents, *self.sources = map(json.loads, self.scripts[:-1])
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
@@ -92,21 +80,13 @@ def test_a_bad_request_gets_one_line(shop, arguments, code, words):
     assert not (shop.root / "page.html").exists()
 
 
-def test_a_missing_library_is_named(shop, monkeypatch):
-    monkeypatch.setitem(sys.modules, "dagre_py", None)
-    outcome = shop.brevi("view", "-o", "-")
-    assert outcome.code == 2
-    assert "dagre-py==0.1.7" in outcome.err
-
-
-def test_the_page_refers_to_nothing_and_carries_the_library_s_licence(shop):
+def test_the_page_refers_to_nothing(shop):
     page = Page(shop.graph.view())
     addresses = [a[name] for _, a in page.tags for name in ("src", "href") if name in a]
     assert addresses == ["data:,"]
     [policy] = [attributes["content"] for _, attributes in page.tags if "http-equiv" in attributes]
     assert policy.startswith("default-src 'none';")
     assert "unsafe" not in policy
-    assert "Permission is hereby granted" in page.scripts[1]
 
 
 @pytest.fixture(scope="module")
@@ -118,123 +98,35 @@ def scratch(tmp_path_factory):
 @given(
     st.lists(st.sampled_from([*MARKUP.split(), "</SCRIPT ", "-->", '"', "${x}", "\u2028", "😀"]))
 )
-def test_any_source_line_reaches_the_page_as_it_is(scratch, pieces):
-    line = f"f()  # {''.join(pieces)[:150]}."
-    page = Page(scratch.write({"a.py": f"def f(): pass\n{line}\n"}).graph.view())
-    assert line in page.contents["texts"]
-    assert len(page.scripts) == 3
+def test_any_source_reaches_the_page_as_it_is(scratch, pieces):
+    text = f"def f(): pass\nf()  # {''.join(pieces)}.\n"
+    page = Page(scratch.write({"a.py": text}).graph.view())
+    assert [source for source, _ in page.sources] == [text]
 
 
-@pytest.fixture(scope="module")
-def sample(tmp_path_factory):
-    return Project(tmp_path_factory.mktemp("sample")).write(SHOP | ODD | HUB | GO)
-
-
-@pytest.fixture(scope="module")
-def url(sample):
-    assert sample.brevi("view", "shop.cart.buy").code == 0
-    return (sample.root / ".brevi/view.html").as_uri()
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not CHROMIUM or os.name != "posix":
-        pytest.skip("needs Chromium on PATH")
-    with chromium(tmp_path_factory.mktemp("profile")) as started:
-        yield started
-
-
-@pytest.fixture
-def tab(browser, url):
-    """The page, which must neither fail, nor break its policy, nor ask for anything."""
-    browser.open("about:blank")
-    browser.open(url)
-    yield browser
-    assert not browser.seen("Runtime.exceptionThrown", "Log.entryAdded")
-    asked = {sent["request"]["url"] for sent in browser.seen("Network.requestWillBeSent")}
-    assert asked - {"data:,"} == {url}
-
-
-def find(tab, text, name):
-    tab.press("/")
-    tab.type(text)
-    tab.press("Enter")
-    tab.wait_for("h1", [name])
-
-
-def test_the_graph_is_walked_with_the_mouse_and_back_again(tab):
-    assert tab.texts("h1") == ["buy"]
-    assert {"test_buy", "buy_all", "Cart.add", "Cart.checkout"} < set(tab.texts(".box .name"))
-    assert tab.texts("[aria-label='Called from'] code") == ["return map(buy, items)", 'buy("tea")']
-    tab.click(".box", "Cart.checkout")
-    tab.wait_for("h1", ["Cart.checkout"])
-    assert tab.texts("[aria-label=Calls] code") == ["store.save(self)"]
-    tab.click("#back")
-    tab.wait_for("h1", ["buy"])
-
-
-def test_the_graph_is_walked_with_the_keyboard(tab):
-    find(tab, "cart checkout", "Cart.checkout")
-    tab.press("ArrowRight")
-    tab.press("Enter")
-    tab.wait_for("h1", ["Store.save"])
-    assert "1 unresolved call of this name" in tab.texts("#panel")[0]
-    tab.press("Backspace")
-    tab.wait_for("h1", ["Cart.checkout"])
-
-
-USES_WITH_NO_EDGE = ("reads", "writes", "type", "extends", "implicit", "string")
-
-
-def test_the_page_knows_the_callers_and_callees_that_the_commands_do(tab, sample):
-    names = ["Store", "Store.__init__", "Store.save", "CachedStore.save", "Cart", "buy", "Till"]
-    for name in names:
-        for question in ("callers", "callees"):
-            shown = tab.value(
-                f"{question}Of(symbols.find(s => s.name === '{name}'))"
-                ".map(link => [link.file.path, link.line])"
-            )
-            calls = getattr(sample.graph, question)(name).calls
-            calls = [call for call in calls if call.kind not in USES_WITH_NO_EDGE]
-            assert {tuple(site) for site in shown} == {(call.file, call.line) for call in calls}
-
-
-def test_a_hub_is_paged_and_what_is_left_out_is_counted(tab):
-    find(tab, "hub", "hub")
-    first = set(tab.texts(".box .name"))
-    assert len(first) == 13
-    assert tab.texts(".box.more") == ["1,988 more callers page 1 of 167"]
-    tab.click(".box.more")
-    tab.wait_for(".box.more", ["1,988 more callers page 2 of 167"])
-    assert first & set(tab.texts(".box .name")) == {"hub"}
-    tab.click("[aria-label='Called from'] input")
-    tab.type("user1999")
-    assert tab.texts("[aria-label='Called from'] code") == ["def user1999(): hub()"]
-
-
-def test_folders_open_down_to_a_symbol(tab, sample):
-    tab.click("#breadcrumbs a")
-    tab.wait_for("h1", [sample.root.name])
-    assert tab.texts(".arrow") == ["tests/ → shop/: 4 uses"]
-    for name in ("shop", "store.py", "CachedStore"):
-        tab.click(".box", name)
-        tab.wait_for("h1", [name])
-
-
-def test_names_paths_and_source_stay_text(tab):
-    find(tab, "__proto__", "__proto__")
-    assert tab.texts("[aria-label=Calls] code") == [f'échō(r"{MARKUP} \\u{{2028}}\\u{{202e}}")']
-    tab.click(".box", "échō")
-    tab.wait_for("h1", ["échō"])
-    assert MARKUP in tab.texts("#panel p code")[0]
-    tab.click("#breadcrumbs a", ODD_FOLDER)
-    tab.wait_for("h1", [ODD_FOLDER])
-    assert tab.value("[document.querySelectorAll('img, b').length, 'ran' in window]") == [0, False]
-
-
-def test_a_search_says_what_it_left_out_or_that_nothing_matches(tab):
-    tab.press("/")
-    tab.type("user")
-    assert tab.texts("#matches p") == ["1,960 more. Add a word."]
-    tab.type("(*")
-    assert tab.texts("#matches") == ["Nothing has that name."]
+def test_the_page_reads_the_source_of_every_language(project):
+    sources = {
+        "a.py": "def f(): return 'text'  # note",
+        "a.ts": "function f() { return 'text' }  // note",
+        "a.go": 'package a\nfunc f() string { return "text" }  // note',
+        "A.java": 'class A { String f() { return "text"; } }  // note',
+        "a.kt": 'fun f(): String { return "text" }  // note',
+        "A.cs": 'class A { string F() { return "text"; } }  // note',
+        "a.rs": 'fn f() -> &str { return "text"; }  // note',
+        "a.rb": "def f; return 'text'; end  # note",
+        "a.php": "<?php function f() { return 'text'; }  // note",
+        "a.c": 'char *f() { return "text"; }  // note',
+        "a.cpp": 'char *g() { return "text"; }  // note',
+        "a.swift": 'func f() -> String { return "text" }  // note',
+        "a.vue": "<template>It's if</template>\n<script>\nfunction é() { return 'text' }  // note\n"
+        "</script>",
+    }
+    page = Page(project.write({name: f"{text}\n" for name, text in sources.items()}).graph.view())
+    assert len(page.sources) == len(sources)
+    for text, marks in page.sources:
+        found, end = set(), 0
+        for gap, length, letter in zip(marks[::3], marks[1::3], marks[2::3], strict=True):
+            end += gap + length
+            found.add((chr(letter), text.encode()[end - length : end].decode().strip("'\"#/ ")))
+        assert {("k", "return"), ("s", "text"), ("p", "note")} <= found, text
+        assert ("k", "if") not in found

@@ -296,7 +296,7 @@ class Graph:
         )
 
     def view(self, symbol: str | None = None) -> str:
-        """Return one self-contained HTML page on which the graph can be walked."""
+        """Return one self-contained HTML page for exploring the graph and the source."""
         from brevi.graph.tasks.view import page
 
         return self._ask(lambda i: page(i, self._find(i, symbol)[0] if symbol else None))

@@ -12,7 +12,7 @@ from brevi.errors import BreviError
 from brevi.graph.store.home import index_folder
 
 
-@click.command(short_help="Write a page on which the graph can be walked.")
+@click.command(short_help="Write a page for exploring the code in a browser.")
 @click.argument("symbol", required=False)
 @click.option("-o", "--output", metavar="FILE", help="Write it to FILE; - is standard output.")
 @click.option("--open", "in_browser", is_flag=True, help="Open it in the browser.")
@@ -23,7 +23,7 @@ def view(
 ) -> None:
     """Write one offline HTML page of the graph, as .brevi/view.html, and print its path.
 
-    The page opens on SYMBOL, or else on the project's folders. It holds lines of the source.
+    The page opens on SYMBOL, or else on the project's folders. It holds the project's source.
 
     \b
     Example:

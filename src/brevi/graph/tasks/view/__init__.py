@@ -1,7 +1,7 @@
 """Builds one self-contained HTML page for exploring the graph. It makes no network request.
 
-`contents.py` turns the index into tables, and the scripts in this folder draw them. dagre, copied
-from its installed package, lays out the diagrams.
+`contents.py` turns the index into tables, and `sources.py` prepares each file's text. The page
+reads both as JSON, and draws them with the files in `scripts/` and `styles/`.
 """
 
 from __future__ import annotations
@@ -9,55 +9,49 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
-import re
 from importlib.resources import files
 from string import Template
 from typing import Final
 
-from brevi.errors import BreviError
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.tasks.view.contents import contents
+from brevi.graph.sync.batches import collector_paused
+from brevi.graph.tasks.view.contents import Contents
 
 _SCRIPTS: Final = (
-    *("project.js", "elements.js", "diagram.js"),
-    *("symbol.js", "folder.js", "search.js", "main.js"),
+    "project sources names links parts dependencies queries matching addresses"  # No drawing.
+    " elements visits glossary rows lists code layout diagram symbol_diagram dependency_diagram"
+    " symbol_view place_view missing_view search keys main"
 )
 """They are joined in this order, and share one scope."""
+_STYLES: Final = "theme frame lists code diagram"
 
-_MARKUP_IN_SCRIPT: Final = re.compile(r"<(?=!--|/?script)", re.IGNORECASE)
 
-
+@collector_paused()
 def page(index: Index, start: Node | None) -> str:
     """Return the page, which opens on the symbol `start`, or else on the project's folders."""
-    library = _library()
-    script = "\n".join(['"use strict";', *map(_own, _SCRIPTS)])
-    style = _own("page.css")
-    data = json.dumps(contents(index, start), separators=(",", ":"))
-    return Template(_own("page.html")).substitute(
-        # The policy allows only scripts with these hashes, so injected markup could not run.
-        scripts_allowed=f"{_digest(library)} {_digest(script)}",
+    script = "\n".join(['"use strict";', *(_read(f"scripts/{n}.js") for n in _SCRIPTS.split())])
+    style = "\n".join(_read(f"styles/{name}.css") for name in _STYLES.split())
+    contents = Contents(index)
+    # Each file's source has an element of its own, so the page parses only those that it shows.
+    sources = (_data(f"source{number}", source) for number, source in contents.sources.items())
+    return Template(_read("page.html")).substitute(
+        # The policy allows only what has these hashes, so injected markup could not run.
+        script_allowed=_digest(script),
         style_allowed=_digest(style),
         style=style,
-        data=data.replace("<", "\\u003c"),
-        library=library,
+        data="\n".join([_data("contents", contents.tables(start)), *sources]),
         script=script,
     )
 
 
-def _own(name: str) -> str:
-    return files(__name__).joinpath(name).read_text("utf-8")
+def _read(path: str) -> str:
+    return files(__name__).joinpath(path).read_text("utf-8")
 
 
-def _library() -> str:
-    """Return dagre's bundle, including its licence notices."""
-    try:
-        source = files("dagre_py").joinpath("js/dagre-d3.min.js").read_text("utf-8")
-    except (ImportError, OSError) as error:
-        from brevi.extras import install_command
-
-        command = install_command(["dagre-py==0.1.7"])
-        raise BreviError(f"the page needs dagre ({error}); install it with: {command}") from error
-    return _MARKUP_IN_SCRIPT.sub(r"\\x3c", source)
+def _data(name: str, value: object) -> str:
+    """With no `<` in it, the text cannot end its element or start a comment."""
+    text = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script id="{name}" type="application/json">{text}</script>'
 
 
 def _digest(text: str) -> str:

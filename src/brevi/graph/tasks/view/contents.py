@@ -1,90 +1,132 @@
-"""Builds the tables that the page draws. `project.js` reads them, and refers to rows by index."""
+"""Builds the tables that the page draws. `project.js` reads them, and refers to rows by number."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from posixpath import dirname
-from typing import Final
+from typing import Final, TypeVar
 
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
+from brevi.graph.queries.entry_points import entry_points
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.ordering import is_in_test
+from brevi.graph.queries.references import References
 from brevi.graph.queries.traversal import overridden, uses_of
 from brevi.graph.queries.unknowns import unknowns
-from brevi.graph.queries.usage import KIND_NAMES
+from brevi.graph.store.schema import SETTLED_BY_FLOW
 from brevi.graph.tasks.centrality import centrality, is_auxiliary
+from brevi.graph.tasks.view.links import links_in
+from brevi.graph.tasks.view.sources import Source, SourceFile
+from brevi.graph.tasks.view.unsettled import Candidates
 
-_SOURCE_WIDTH: Final = 200
+T = TypeVar("T", bound=Hashable)
 
-_LINKS: Final = f"""
-    SELECT path, line, kind, source, target, evidence FROM edges JOIN files ON id = file
-    WHERE kind != {EdgeKind.OVERRIDES:d} OR source != target
-"""
-_UNRESOLVED: Final = "SELECT source, name, language FROM unresolved JOIN files ON id = file"
+SOURCE_LIMIT: Final = 40_000_000
+"""The page holds this many bytes of source at most."""
 
-
-class _Numbered(dict[str, int]):
-    """A string table: it numbers each text on first use, so the page stores it once."""
-
-    def __missing__(self, text: str) -> int:
-        self[text] = len(self)
-        return self[text]
+_UNRESOLVED_CALLS: Final = f"SELECT source FROM unresolved WHERE NOT {SETTLED_BY_FLOW}"
 
 
-def contents(index: Index, start: Node | None) -> dict[str, object]:
-    nodes = {node.id: node for node in index.nodes("1")}
-    row = {key: number for number, key in enumerate(nodes)}
-    files, texts = _Numbered(), _Numbered()
-    scores = centrality(index, nodes)
-    ranks = {key: rank for rank, key in enumerate(sorted(nodes, key=lambda key: -scores[key]))}
-    owners = _owners(nodes)
-    unresolved = index.connection.execute(_UNRESOLVED).fetchall()
-    written_in = Counter(source for source, _, _ in unresolved)
-    named = Counter((name, language) for _, name, language in unresolved)
+class _Numbered(dict[T, int]):
+    """Numbers each value on first use, so that the page stores it once."""
 
-    def symbol(node: Node) -> tuple[str | int, ...]:
-        owner = owners.get(node.id)
-        called_as = nodes[owner].name if node.is_constructor and owner else node.name
-        return (
-            *(node.label, texts[node.kind], files[node.path], node.line),
-            *(-1 if owner is None else row[owner], ranks[node.id]),
-            *(texts[node.signature], texts[node.doc]),
-            *(0 if node.is_module else named[called_as, node.language], written_in[node.id]),
-        )
+    def __missing__(self, value: T) -> int:
+        self[value] = len(self)
+        return self[value]
 
-    symbols = [symbol(node) for node in nodes.values()]
-    rows = sorted(
-        (path, line, kind, row[source], row[target], evidence)
-        for path, line, kind, source, target, evidence in index.connection.execute(_LINKS)
-    )
-    links = [
-        (
-            source,
-            target,
-            kind,
-            files[path],
-            line,
-            texts[evidence],
-            texts[_quoted(index, path, line)],
-        )
-        for path, line, kind, source, target, evidence in rows
-    ]
-    return {
-        "name": index.snapshot.root.name,
-        "start": row[start.id] if start else None,
-        "incompleteFiles": unknowns(index, set(), listed=0, deeper=False).incomplete_files,
-        "linkKinds": [KIND_NAMES[kind] for kind in EdgeKind],
-        "files": [(path, is_auxiliary(path)) for path in files],
-        "texts": list(texts),
-        "symbols": symbols,
-        "links": links,
-        "reachedVia": [
-            (row[key], sorted(row[other] for other in via))
-            for key, via in _reached_via(index, nodes).items()
-            if via
-        ],
-    }
+
+class Contents:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._nodes = {node.id: node for node in index.nodes("1")}
+        self._rows = {key: number for number, key in enumerate(self._nodes)}
+        self._scores = centrality(index, self._nodes)
+        self._references = References(index)
+        self._candidates = Candidates(index, self._nodes.values())
+        self._texts: _Numbered[str] = _Numbered()
+        self._manners: _Numbered[tuple[str, str, str]] = _Numbered()
+        self._doubts: _Numbered[tuple[str, tuple[int, ...]]] = _Numbered()
+
+        self._declared: dict[str, list[Node]] = {}
+        for node in self._nodes.values():
+            self._declared.setdefault(node.path, []).append(node)
+        self._held = self._within_limit()
+        self.sources: dict[int, Source] = {}
+        """By the number of the file."""
+        self._files = [self._file(number, path) for number, path in enumerate(self._declared)]
+
+    def tables(self, start: Node | None) -> dict[str, object]:
+        index, rows = self._index, self._rows
+        symbols = list(self._symbols())
+        return {
+            "name": index.snapshot.root.name,
+            "start": rows[start.id] if start else None,
+            "incompleteFiles": unknowns(index, set(), listed=0, deeper=False).incomplete_files,
+            "sourceLimit": SOURCE_LIMIT,
+            "texts": list(self._texts),
+            "manners": list(self._manners),
+            "doubts": [(reason, [rows[key] for key in keys]) for reason, keys in self._doubts],
+            "files": self._files,
+            "symbols": symbols,
+            "entryPoints": [(rows[key], each.kind) for key, each in entry_points(index).items()],
+            "reachedVia": [
+                (rows[key], sorted(rows[other] for other in via))
+                for key, via in _reached_via(index, self._nodes).items()
+                if via
+            ],
+        }
+
+    def _within_limit(self) -> set[str]:
+        """Choose the files whose source is held: production code first, and the most central."""
+        sizes = dict(self._index.connection.execute("SELECT path, size FROM files"))
+
+        def order(path: str) -> tuple[bool, int]:
+            return is_auxiliary(path), -max(self._scores[node.id] for node in self._declared[path])
+
+        held, room = set(), SOURCE_LIMIT
+        for path in sorted(self._declared, key=order):
+            if sizes[path] <= room:
+                held.add(path)
+                room -= sizes[path]
+        return held
+
+    def _file(self, number: int, path: str) -> dict[str, object]:
+        declared, rows = self._declared[path], self._rows
+        names = self._references.stored_in(path)
+        links: list[int] = []
+        for line, column, source, target, manner in links_in(self._index, path, names.uses):
+            links += line, column, rows[source], rows[target], self._manners[manner]
+        unsettled: list[int] = []
+        if path in self._held:
+            file = SourceFile(self._index, declared, names)
+            self.sources[number] = file.source()
+            for line, column, reason, candidates in self._candidates.of_words_in(file):
+                unsettled += line, column, self._doubts[reason, candidates]
+        return {
+            "path": path,
+            "module": declared[0].module,
+            "isAside": is_auxiliary(path),
+            "links": links,
+            "unsettled": unsettled,
+        }
+
+    def _symbols(self) -> Iterator[tuple[str | int, ...]]:
+        nodes, texts = self._nodes, self._texts
+        by_score = sorted(nodes, key=lambda key: -self._scores[key])
+        ranks = {key: rank for rank, key in enumerate(by_score)}
+        owners = _owners(nodes)
+        unresolved = Counter(key for (key,) in self._index.connection.execute(_UNRESOLVED_CALLS))
+        for number, (path, declared) in enumerate(self._declared.items()):
+            for node in declared:
+                owner = -1 if node.is_module else self._rows[owners[node.id]]
+                yield (
+                    *(node.label, texts[node.kind], number, owner, ranks[node.id]),
+                    *(node.line, node.name_column, node.start_line, node.end_line),
+                    *(texts[node.signature], texts[node.doc], unresolved[node.id]),
+                    int(is_in_test(path, node)),
+                )
 
 
 def _owners(nodes: Mapping[int, Node]) -> dict[int, int]:
@@ -114,8 +156,3 @@ def _reached_via(index: Index, nodes: Mapping[int, Node]) -> dict[int, set[int]]
         elif key in overriding:
             found[key] = set(overridden(index, node))
     return found
-
-
-def _quoted(index: Index, path: str, line: int) -> str:
-    source = index.line(path, line)
-    return source if len(source) <= _SOURCE_WIDTH else source[: _SOURCE_WIDTH - 1] + "…"

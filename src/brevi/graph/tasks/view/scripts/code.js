@@ -1,0 +1,124 @@
+// Shows source: highlighted, and with each resolved name a link.
+
+const BODY_LINES = 500;
+const EXCERPT_LINES = 30;
+const EXCERPT_REACH = 200; // The bytes of a long line that an excerpt has on each side of its name.
+const CLASSES = { [STRING]: "string", [PROSE]: "comment", [KEYWORD]: "keyword" };
+const LITERAL = /\b(\d[\w.]*|true|false|True|False|None|null|nil|undefined)\b(?!=\w)/;
+
+function highlighted(source, start, end) {
+  const runs = [];
+  for (let from = start, to = start; from < end; from = to) {
+    while (to < end && source.letters[to] === source.letters[from]) to += 1;
+    const [letter, text] = [source.letters[from], textBetween(source, from, to)];
+    const withLiterals = (part, n) => (n % 2 ? element("span.literal", {}, part) : part);
+    if (letter === CODE) runs.push(text.split(LITERAL).map(withLiterals));
+    else runs.push(CLASSES[letter] ? element(`span.${CLASSES[letter]}`, {}, text) : text);
+  }
+  return runs.flat();
+}
+
+function nameElement({ target, reason, role }, text) {
+  if (reason) return element("span.doubt", { title: `Unsettled: ${reason}` }, text);
+  const isClassName =
+    role === "call" && target.kind === "constructor" && text === ownName(target.owner);
+  const subject = isClassName ? target.owner : target;
+  const link = linkTo(subject, role === "declare" ? "declared" : "use", text);
+  // Tab would take hundreds of presses to cross a listing, so the arrow keys do that.
+  link.tabIndex = -1;
+  return link;
+}
+
+// Of a long line, return the offsets of the part around `middle`, in whole characters.
+function around({ bytes }, middle, start, end) {
+  if (end - start <= 2 * EXCERPT_REACH) return [start, end];
+  const whole = (offset) => ((bytes[offset] & 0xc0) === 0x80 ? whole(offset - 1) : offset);
+  const first = Math.max(start, middle - EXCERPT_REACH);
+  return [whole(first), whole(Math.min(end, middle + EXCERPT_REACH))];
+}
+
+// `focus` is the link that an excerpt is about.
+function lineElement(file, line, margin, focus) {
+  const source = sourceOf(file);
+  const [lineStart, lineEnd] = [source.starts[line], source.starts[line + 1] - 1];
+  const indent = Math.max(0, lineText(source, line).search(/[^ \t]/));
+  const lineMargin = Math.min(lineStart + margin, lineEnd);
+  const middle = line === focus?.line ? lineStart + focus.column : lineMargin;
+  let [at, end] = focus ? around(source, middle, lineMargin, lineEnd) : [lineMargin, lineEnd];
+  const parts = [at > lineMargin && "…"];
+  const isFocus = (name) => name.line === focus?.line && name.column === focus.column;
+  for (const name of focus?.reason && line === focus.line ? [focus] : namesOn(file, line)) {
+    const [start, stop] = extentOf(source, name) || [-1];
+    if (start < at || stop > end) continue;
+    const made = nameElement(name, textBetween(source, start, stop));
+    made.classList.toggle("focus", isFocus(name));
+    parts.push(highlighted(source, at, start), made);
+    at = stop;
+  }
+  parts.push(highlighted(source, at, end), end < lineEnd && "…");
+  const code = element("code", {}, parts.flat());
+  code.style.setProperty("--indent", Math.min(12, Math.max(0, indent - margin)));
+  return element("div.line", { "data-line": String(line) }, code);
+}
+
+// Chromium starts no selection on a link, so a link is plain text while the button is down on it.
+// If that selects something, the click that follows must not open the link.
+function allowSelection(event) {
+  const link = event.button === 0 && !event.shiftKey && event.target.closest("a[href]");
+  if (!link) return;
+  const href = link.getAttribute("href");
+  for (const name of ["href", "tabindex"]) link.removeAttribute(name);
+  getSelection().removeAllRanges();
+  addEventListener("mouseup", () => Object.assign(link, { href, tabIndex: -1 }), { once: true });
+  link.onclick = (click) => click.detail === 0 || getSelection().isCollapsed;
+}
+
+// The lines from `first` to `last`, less their common indent. Past `most`, a button shows the rest.
+function listing(file, [first, last], most, focus) {
+  const source = sourceOf(file);
+  const lines = Array.from({ length: Math.max(0, last - first + 1) }, (_, n) => first + n);
+  const indents = lines
+    .map((line) => lineText(source, line).search(/[^ \t]/))
+    .filter((n) => n >= 0);
+  const margin = indents.reduce((least, indent) => Math.min(least, indent), Infinity);
+  const rowsOf = (some) => some.map((line) => lineElement(file, line, margin, focus));
+  const state = remembered(`${file.path} ${first} ${last}`, { length: most });
+  const shown = lines.slice(0, state.length);
+  const showRest = () => {
+    state.length = lines.length;
+    more.replaceWith(element("div", {}, rowsOf(lines.slice(shown.length))));
+    made.focus({ preventScroll: true });
+  };
+  const more =
+    shown.length < lines.length &&
+    element("button.more", { onclick: showRest }, `Show all ${counted(lines.length, "line")}`);
+  const made = element("div.listing", { tabindex: "-1" }, rowsOf(shown), more);
+  made.onmousedown = allowSelection;
+  return made;
+}
+
+function excerpt(link) {
+  const source = sourceOf(link.file);
+  if (!source || link.line > source.lines) return null;
+  const [first, last] = linesOfLink(source, link);
+  return listing(link.file, [first, last], link.line - first + EXCERPT_LINES, link);
+}
+
+// The source of a symbol. `at` is a line to point at.
+function sourceCard(symbol, at, title = "Source") {
+  const source = sourceOf(symbol.file);
+  if (!source) {
+    const limit = `${number(project.sourceLimit / 1e6)} MB`;
+    const why = `The page holds ${limit} of source at most, and this file did not fit. See `;
+    const signature =
+      symbol.signature && element("div.listing", {}, element("code", {}, symbol.signature));
+    return card("source", title, null, signature, note(why, command("show", symbol)));
+  }
+  const [first, last] = linesOfSymbol(source, symbol);
+  const lines = listing(symbol.file, [first, last], Math.max(0, at - first) + BODY_LINES);
+  lines.querySelector(`[data-line="${at}"]`)?.classList.add("pointed");
+  const href = addressOf(symbol.file, { at: symbol.line });
+  const place =
+    symbol.owner && element("a.place", { href }, wrapped(`${symbol.file.name}:${symbol.line}`));
+  return card("source", title, place || element("span.count", {}, counted(last, "line")), lines);
+}
