@@ -1,4 +1,4 @@
-"""Wide declarations cost the resolver work in proportion to their size."""
+"""Wide declarations cost the resolver and the questions work in proportion to their size."""
 
 import sys
 
@@ -54,3 +54,37 @@ def test_ten_times_the_size_is_at_most_twelve_times_the_work(files, tmp_path):
     large, targets = work(tmp_path / "large", files(range(200)))
     assert targets == 200
     assert 0 < large <= 12 * small
+
+
+def overrides(numbers):
+    classes = [
+        f"class C{n}(B):\n  def run(self): super().run()\ndef g{n}(b: B): b.run()\nv{n} = g{n}(B())"
+        for n in numbers
+    ]
+    return {"a.py": "\n".join(["class B:\n  def run(self): pass\ndef other(): pass", *classes])}
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda graph: graph.refs("B.run"),
+        lambda graph: graph.impact("B.run"),
+        lambda graph: graph.path("other", "B.run"),
+        lambda graph: graph.rename("B.run", "go"),
+        lambda graph: graph.map(budget=None),
+    ],
+    ids=["refs", "impact", "path", "rename", "map"],
+)
+def test_a_question_on_ten_times_the_size_makes_at_most_twelve_times_the_calls(question, tmp_path):
+    def calls(size):
+        graph, events = Project(tmp_path / str(size)).write(overrides(range(size))).graph, []
+        graph.index()
+        sys.setprofile(lambda _frame, event, _: events.append(event))
+        try:
+            question(graph)
+        finally:
+            sys.setprofile(None)
+        return len(events)
+
+    calls(1)  # This pays for the imports.
+    assert calls(200) <= 12 * calls(20)

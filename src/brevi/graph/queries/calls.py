@@ -83,7 +83,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
     levels = walk(
         index,
         seeds,
-        Usage(references).dependents,
+        Usage(references, once=True).dependents,
         forwards=False,
         last_kind=EdgeKind.CALLS_ARGUMENT,
         deepest=extent.depth,
@@ -105,7 +105,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
 def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Route:
     """Find a shortest chain of calls. Search backwards, since dispatch is only known that way."""
     origins = {node.id for node in _with_members(index, start)}
-    levels = walk(index, end, Usage(References(index)).runners, forwards=False)
+    levels = walk(index, end, Usage(References(index), once=True).runners, forwards=False)
     steps: list[Step] = []
     for level in islice(levels, extent.depth):
         if arrival := next((step for step in level if step.reached in origins), None):

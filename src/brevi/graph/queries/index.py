@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, starmap
+from itertools import accumulate, groupby, starmap
 from posixpath import dirname
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar, cast
 
@@ -117,6 +117,8 @@ class Decoded:
     def __init__(self) -> None:
         self.nodes: dict[int, Node] = {}
         self.constructors: dict[int, list[Node]] = {}
+        self.namesakes: dict[str, dict[str, list[Node]]] = {}
+        """By name, and then by qualified name."""
         self.links: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
         """By the condition that selects them."""
         self.entry_points: dict[int, EntryPoint] | None = None
@@ -210,6 +212,12 @@ class Index:
     def links_from(self, node: Node, kinds: Iterable[EdgeKind]) -> list[Link]:
         condition = f"edges.file = ? AND edges.kind IN ({_listed(*kinds)}) AND source = ?"
         return self._links(condition, node.file, node.id)
+
+    def links_from_any(self, nodes: Iterable[Node], kinds: Iterable[EdgeKind]) -> Iterator[Link]:
+        """Read each file's edges once, however many of the nodes it has."""
+        condition = f"edges.file = ? AND edges.kind IN ({_listed(*kinds)}) AND source IN "
+        for file, group in groupby(nodes, lambda node: node.file):
+            yield from self._links(f"{condition}({', '.join(str(n.id) for n in group)})", file)
 
     def overridden_by(self, symbol: int) -> list[Link]:
         """Return the links to the nearest methods that this one overrides or implements."""

@@ -19,7 +19,7 @@ def parts(index: Index, nodes: list[Node]) -> list[Node]:
     found = {node.id: node for node in nodes}
     for node in nodes:
         found |= {each.id: each for each in index.constructors(node)}
-        alike = [each for each in namesakes(index, node) if _is_alike(each, node)]
+        alike = _alike(index, node)
         if all(each.id in found or each.kind == "prototype" for each in alike):
             found |= {each.id: each for each in alike}
         elif node.kind in TAGGED:
@@ -37,15 +37,11 @@ def twins(index: Index, nodes: list[Node]) -> list[Node]:
     found = {
         each.id: each
         for node in nodes
-        for each in namesakes(index, node)
-        if each.id not in own and each.file != node.file and _is_alike(each, node)
+        for each in _alike(index, node)
+        if each.id not in own and each.file != node.file
         if each.full_name == node.full_name or "prototype" in (each.kind, node.kind)
     }
     return list(found.values())
-
-
-def namesakes(index: Index, node: Node) -> list[Node]:
-    return index.nodes("name = ? AND parent IS NOT NULL", node.name)
 
 
 def bases(index: Index, nodes: list[Node]) -> list[Node]:
@@ -73,7 +69,18 @@ def _related(index: Index, nodes: list[Node], of: Callable[[Node], Iterable[int]
     return sorted(map(index.node, ids), key=lambda node: node.position)
 
 
-def _is_alike(one: Node, other: Node) -> bool:
-    if naming_of(one.language).has_folder_packages and dirname(one.path) != dirname(other.path):
-        return False
-    return one.qualified == other.qualified and one.language in kin(other.language)
+def _alike(index: Index, node: Node) -> list[Node]:
+    """Return the symbols with the same qualified name that one program could hold."""
+    known = index.decoded.namesakes
+    if node.name not in known:
+        by_qualified: dict[str, list[Node]] = {}
+        for each in index.nodes("name = ? AND parent IS NOT NULL", node.name):
+            by_qualified.setdefault(each.qualified, []).append(each)
+        known[node.name] = by_qualified
+    return [
+        each
+        for each in known[node.name].get(node.qualified, ())
+        if each.language in kin(node.language)
+        if not naming_of(each.language).has_folder_packages
+        or dirname(each.path) == dirname(node.path)
+    ]

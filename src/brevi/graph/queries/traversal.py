@@ -23,23 +23,27 @@ NEVER_DISPATCHED: Final = "super"
 """A call with this evidence runs the base method itself, never an override."""
 
 
-def uses_of(index: Index, node: Node) -> list[Link]:
-    """Return every edge through which `node` may run, the most certain first."""
+def uses_of(index: Index, node: Node, bases: list[int] | None = None) -> list[Link]:
+    """Return every edge through which `node` may run, the most certain first.
+
+    It may run through `bases`, which by default are all the methods that it overrides.
+    """
     if node.is_module:
         return _imports_from(index, node)
     links = []
     for target in (node, *index.constructors(node)):
         links += index.links_to(target.id, _USES)
-    indirect = (
-        _through_subclasses(index, node) if node.is_constructor else _through_bases(index, node)
-    )
+    if node.is_constructor:
+        indirect = _through_subclasses(index, node)
+    else:
+        indirect = _through_bases(index, node, overridden(index, node) if bases is None else bases)
     return sorted([*links, *indirect], key=certainty)
 
 
 def uses_in(index: Index, node: Node) -> list[Link]:
     """Return the links written in `node`, and in the members and functions that it declares."""
     inside = [node] if node.is_module else [node, *index.members(node)]
-    return sorted(link for source in inside for link in index.links_from(source, _USES))
+    return sorted(index.links_from_any(inside, _USES))
 
 
 def overridden(index: Index, method: Node) -> list[int]:
@@ -124,9 +128,9 @@ def _imports_from(index: Index, module: Node) -> list[Link]:
     )
 
 
-def _through_bases(index: Index, method: Node) -> Iterator[Link]:
-    """Yield the calls of the methods that this one overrides, since they may dispatch to it."""
-    for base in overridden(index, method):
+def _through_bases(index: Index, method: Node, bases: list[int]) -> Iterator[Link]:
+    """Yield the calls of methods that this one overrides, since they may dispatch to it."""
+    for base in bases:
         for link in index.links_to(base, _USES):
             if link.evidence != NEVER_DISPATCHED:
                 yield link._replace(target=method.id, via=base)

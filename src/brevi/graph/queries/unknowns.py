@@ -61,8 +61,13 @@ def possible_callees(index: Index, nodes: Iterable[Node]) -> set[Site]:
         for node in nodes
         for source in ([node] if node.is_module else [node, *index.members(node)])
     }
-    query = f"{_SITES} WHERE file = ? AND source = ? AND NOT {SETTLED_BY_FLOW}"
-    return {Site(*row) for source in inside for row in index.connection.execute(query, source)}
+    query = f"{_SITES} WHERE file = ? AND NOT {SETTLED_BY_FLOW}"
+    return {
+        site
+        for file in {file for file, _ in inside}
+        for site in map(Site._make, index.connection.execute(query, (file,)))
+        if (file, site.source) in inside
+    }
 
 
 def unknowns(

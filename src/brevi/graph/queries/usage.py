@@ -46,14 +46,20 @@ KIND_NAMES: Final = {
 class Usage:
     """`users`, `runners` and `dependents` are the `links_of` that `traversal.walk` takes."""
 
-    def __init__(self, references: References, *, tests: bool = True) -> None:
+    def __init__(self, references: References, *, tests: bool = True, once: bool = False) -> None:
+        """With `once`, a base method's uses are given only for the first of its overrides.
+
+        That is enough for a walk that only asks what it can reach.
+        """
+        self._given: set[int] | None = set() if once else None
         self._references = references
         self._tests = tests
-        self._declared: dict[int, list[Node]] = {}
-        """What a module or a class declares directly."""
+        self._declared: dict[int, dict[int, list[int]]] = {}
+        """What a module or a class declares directly, by each line that it spans."""
 
     def users(self, index: Index, node: Node) -> list[Link]:
-        return self._with_uses(index, node, self._wanted(uses_of(index, node)))
+        bases = self._bases(index, node)
+        return self._with_uses(index, node, bases, self._wanted(uses_of(index, node, bases)))
 
     def runners(self, index: Index, node: Node) -> list[Link]:
         """Return the edges and the implicit calls. A read or an annotation runs nothing."""
@@ -62,28 +68,38 @@ class Usage:
 
     def dependents(self, index: Index, node: Node) -> list[Link]:
         """After `limit = compute()`, the variable depends on the function, as its module does."""
-        edges = self._wanted(uses_of(index, node))
+        bases = self._bases(index, node)
+        edges = self._wanted(uses_of(index, node, bases))
         inner = [self._narrowed(index, edge) for edge in edges if not node.is_module]
         derived = self._wanted(index.links_to(node.id, DERIVES))
-        return self._with_uses(index, node, [*edges, *inner, *derived])
+        return self._with_uses(index, node, bases, [*edges, *inner, *derived])
+
+    def _bases(self, index: Index, node: Node) -> list[int]:
+        bases = overridden(index, node)
+        if self._given is not None:
+            bases = [base for base in bases if base not in self._given]
+            self._given.update(bases)
+        return bases
 
     def _wanted(self, links: list[Link]) -> list[Link]:
         return links if self._tests else [link for link in links if not is_test_code(link.path)]
 
-    def _with_uses(self, index: Index, node: Node, edges: list[Link]) -> list[Link]:
-        uses = list(self._uses(index, node))
+    def _with_uses(
+        self, index: Index, node: Node, bases: list[int], edges: list[Link]
+    ) -> list[Link]:
+        uses = list(self._uses(index, node, bases))
         linked = {(*edge[:2], edge.source) for edge in edges}
         uses = [self._narrowed(index, use) for use in uses if (*use[:2], use.source) not in linked]
         # Of several links on one line, the walk keeps the first.
         return [*edges, *sorted(uses, key=lambda use: (certainty(use), use.kind != _WRITES))]
 
-    def _uses(self, index: Index, node: Node) -> Iterator[Link]:
+    def _uses(self, index: Index, node: Node, bases: list[int]) -> Iterator[Link]:
         named = (each for each in index.constructors(node) if each.name == node.name)
         constructors = {(each.path, each.line, each.name_column) for each in named}
         own = parts(index, [node]) if node.kind in TAGGED else []
         targets: list[tuple[int, int | None]] = [(node.id, None)]
         targets += [(each.id, None) for each in own if each.kind == "prototype"]
-        targets += [(base, base) for base in overridden(index, node)]
+        targets += [(base, base) for base in bases]
         for target, base in targets:
             rows = self._references.rows_to(target, tests=self._tests)
             for path, (line, column, role, source, _, how) in rows:
@@ -98,11 +114,10 @@ class Usage:
             return link
         if source.id not in self._declared:
             condition = "file = ? AND (parent = ? OR (? AND kind = 'method'))"
-            found = index.nodes(condition, source.file, source.id, source.is_module)
-            self._declared[source.id] = found
-        around = [
-            node
-            for node in self._declared[source.id]
-            if node.start_line <= link.line <= node.end_line and node.id != link.target
-        ]
-        return link._replace(source=around[0].id) if len(around) == 1 else link
+            lines = self._declared[source.id] = {}
+            for node in index.nodes(condition, source.file, source.id, source.is_module):
+                for line in range(node.start_line, node.end_line + 1):
+                    lines.setdefault(line, []).append(node.id)
+        found = self._declared[source.id].get(link.line, ())
+        around = [each for each in found if each != link.target]
+        return link._replace(source=around[0]) if len(around) == 1 else link

@@ -19,7 +19,6 @@ from brevi.graph.queries.account import Account, Occurrence, Reason
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.interfaces import unfollowed
 from brevi.graph.queries.references import References
-from brevi.graph.queries.relatives import namesakes
 from brevi.graph.queries.text_search import excerpt
 from brevi.graph.queries.traversal import overridden
 from brevi.graph.tasks.rename.group import CALLABLES, MEMBERS, TYPES, Group
@@ -81,7 +80,7 @@ def _alike(index: Index, node: Node) -> Iterator[Node]:
     With structural typing, no edge shows that. The types' members are compared by name alone.
     """
     if naming_of(node.language).is_structural and node.kind in MEMBERS:
-        for other in namesakes(index, node):
+        for other in index.nodes("name = ? AND parent IS NOT NULL", node.name):
             is_member = other.kind in MEMBERS and other.language == node.language
             if is_member and (_provides(index, node, other) or _provides(index, other, node)):
                 yield other

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from posixpath import dirname
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph.answers import RenameError
 from brevi.graph.conventions.renaming import renaming_of
@@ -20,6 +21,9 @@ from brevi.graph.uses import Role
 CALLABLES: Final = ("function", "method", "constructor", "prototype")
 TYPES: Final = ("class", "interface", "enum", "alias")
 MEMBERS: Final = ("method", "property", "field")
+
+
+_Place: TypeAlias = tuple[str, int, int]
 
 
 class Group(NamedTuple):
@@ -65,35 +69,46 @@ class _Ties:
         self._references = references
         self._shorthands = shorthands
         self._word = word
-        self._namesakes = [
-            node
+        self._namesakes = {
+            node.id: node
             for node in index.nodes("instr(name, ?) AND parent IS NOT NULL", word)
             if re.fullmatch(rf"[~#$@]*{re.escape(word)}=?", node.name)
-        ]
-        self._places = {node.id: set(self._places_of(node)) for node in self._namesakes}
+        }
+        self._places = {key: set(self._places_of(node)) for key, node in self._namesakes.items()}
+        self._by_parent: defaultdict[int | None, list[Node]] = defaultdict(list)
+        self._by_place: defaultdict[_Place, list[Node]] = defaultdict(list)
+        for node in self._namesakes.values():
+            self._by_parent[node.parent].append(node)
+            for place in self._places[node.id]:
+                self._by_place[place].append(node)
+        self._in_a_family: set[Node] = set()
 
     def of(self, symbol: int) -> list[int]:
-        """Return the symbols that are tied to this one directly."""
-        node = self._index.node(symbol)
-        twins = relatives.twins(self._index, [node])
+        """Return the symbols that are tied to this one directly. A family is returned only once."""
+        index, node = self._index, self._index.node(symbol)
+        family = [] if node in self._in_a_family else relatives.family(index, [node])
+        self._in_a_family.update(family)
+        redeclared = [each for each in self._by_parent[node.parent] if _is_redeclared(node, each)]
+        twins = relatives.twins(index, [node])
         tied = [
-            *relatives.family(self._index, [node]),
-            *relatives.parts(self._index, [n for n in self._namesakes if _is_redeclared(node, n)]),
+            *family,
+            *relatives.parts(index, redeclared),
             # A stub or a variant for another platform. One in another folder stays unsettled.
             *(twin for twin in twins if _is_beside(node, twin, twins)),
-            *(other for other in self._namesakes if self._shares_a_word(node, other)),
+            *sorted(self._sharing_a_word(node), key=lambda each: each.position),
         ]
-        own = {each.id for each in self._namesakes}
-        return [each.id for each in tied if each.id in own]
+        return [each.id for each in tied if each.id in self._namesakes]
 
-    def _shares_a_word(self, node: Node, other: Node) -> bool:
-        """Whether one written word means both, as `total` does on a `Cart | Quote`."""
-        if other.parent == node.id and (other.is_constructor or other.name.startswith("~")):
-            return True
-        shared = self._places.get(node.id, set()) & self._places[other.id]
-        return other != node and any(not self._shorthands.at(*place) for place in shared)
+    def _sharing_a_word(self, node: Node) -> set[Node]:
+        """Return those that one written word also means, as `total` does on a `Cart | Quote`."""
+        members = self._by_parent[node.id]
+        found = {each for each in members if each.is_constructor or each.name.startswith("~")}
+        for place in self._places.get(node.id, ()):
+            if len(self._by_place[place]) > 1 and not self._shorthands.at(*place):
+                found.update(self._by_place[place])
+        return found
 
-    def _places_of(self, node: Node) -> Iterator[tuple[str, int, int]]:
+    def _places_of(self, node: Node) -> Iterator[_Place]:
         yield node.path, *self._references.declared_at(node)
         for use in self._references.to([node.id]):
             if use.role != Role.IMPLICIT and self._word in use.name:
@@ -101,10 +116,10 @@ class _Ties:
 
 
 def _is_redeclared(node: Node, other: Node) -> bool:
-    """Whether `other` is an overload, the other accessor or another definition of `node`."""
+    """Whether a sibling is an overload, the other accessor or another definition of `node`."""
     # A method that is declared outside its type, as in Go, has the file for a parent.
     has_one_name = node.qualified.rstrip("=") == other.qualified.rstrip("=")
-    return other.parent == node.parent and has_one_name and can_clash(node, other)
+    return has_one_name and can_clash(node, other)
 
 
 def _is_beside(node: Node, twin: Node, twins: list[Node]) -> bool:

@@ -62,7 +62,9 @@ def check_collisions(index: Index, references: References, group: Group) -> None
             "name = ? AND parent IS NOT NULL", node.name.replace(group.old, group.new)
         )
         owner = index.node(node.parent or node.id)
-        owners = set() if owner.is_module else _with_bases_and_subtypes(index, owner.id)
+        owners = (
+            set() if owner.is_module or not taken else _with_bases_and_subtypes(index, owner.id)
+        )
         for other in taken:
             is_near = other.parent in owners or _share_a_scope(node, other)
             if (is_near and can_clash(node, other)) or _are_nested_types(node, other):
