@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Final, NamedTuple
@@ -37,7 +37,14 @@ class Run(NamedTuple):
     """The part of `cpu` that the first process took, as of the last sample."""
 
 
-def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Run:
+def run(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    *,
+    stdin: IO[bytes] | None = None,
+    successes: Container[int] = (0,),
+) -> Run:
     """Run a command to completion, and then kill any child processes that it left behind."""
     # Use files, not pipes, so no reader competes for a core and no daemon can hold one open.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -47,7 +54,7 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
                 command,
                 cwd=folder,
                 env=environment,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin or subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,
             )
@@ -56,7 +63,7 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
         with process, _Tree(process.pid) as tree:
             code = process.wait()
             wall = time.perf_counter() - start
-        _check(code, out, err)
+        _check(0 if code in successes else code, out, err)
         # The system's count is exact, but misses any process that its parent did not wait for.
         cpu = max(_reaped_cpu() - cpu_before, sum(tree.cpu.values()))
         return Run(wall, cpu, tree.peak_memory, _text(out), tree.cpu.get(tree.root, 0))

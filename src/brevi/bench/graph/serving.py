@@ -1,4 +1,4 @@
-"""Times each question through the command line, the MCP server and the library, in turns."""
+"""Times each question through the command line, the MCP server and the library."""
 
 from __future__ import annotations
 
@@ -8,24 +8,29 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Final
 
 import msgspec
 from mcp import Client, StdioServerParameters, types
 
 from brevi.bench import scratch
 from brevi.bench.figures import Figure, table
+from brevi.bench.graph import startup
 from brevi.bench.graph.arms import Brevi
 from brevi.bench.graph.arms.tool import environment_without
 from brevi.bench.graph.edits import Edit
-from brevi.bench.graph.subjects import choose_subjects
-from brevi.bench.processes import RunError
+from brevi.bench.graph.questions import Question, choose_questions
+from brevi.bench.processes import Run, RunError
 from brevi.errors import BreviError
 from brevi.folders import find_root
 from brevi.graph.api import Graph
 
 _BUILDS: Final = 3
+_PATIENCE_SECONDS: Final = 3
+"""A question is not repeated once its repeats have taken this long. A build has ten times this."""
 _SECOND_CHECKOUT: Final = "index of a second checkout"
 
 _COMMAND_TARGETS: Final = {
@@ -42,70 +47,37 @@ _LEAST_FILES: Final = 3000
 """The targets hold from this size. In a small project, starting Python takes most of the time."""
 
 
-class Timing(msgspec.Struct, frozen=True):
+class Timing(msgspec.Struct):
     """Times are in seconds. A figure is None where the question cannot be asked in that way."""
 
     question: str
+    about: str = ""
     first: float | None = None
     """The command's first run, which may store working data for the later ones."""
+    memory: int = 0
+    """The peak bytes of that run."""
     command: Figure | None = None
-    server: Figure | None = None
     library: Figure | None = None
+    first_served: float | None = None
+    server: Figure | None = None
     refusal: str = ""
     """Why the command gave no answer."""
 
 
-class Serving(msgspec.Struct, frozen=True):
+class Serving(msgspec.Struct, frozen=True, tag=True):
     project: str
     files: int
-    symbol: str
     file: str
     cold_build: Figure
+    build_memory: int
     timings: list[Timing]
 
 
-class _Question(NamedTuple):
-    name: str
-    arguments: dict[str, Any]
-    """The command and the method take the values in order, and the tool takes them by name."""
-    limit: int | None = None
-    """The default of the command and the tool. The library has none."""
-    tool: str | None = ""
-    """The tool's name if it has another, or None if there is no tool."""
-
-    def words(self) -> list[str]:
-        values = self.arguments.values()
-        return [self.name, *(each[0] if isinstance(each, list) else each for each in values)]
-
-    def ask(self, graph: Graph) -> None:
-        options = {"limit": self.limit} if self.limit else {}
-        getattr(graph, self.name)(*self.arguments.values(), **options)
-
-
-def _questions(symbol: str, file: str, caller: str) -> list[_Question]:
-    about = {"symbol": symbol}
-    return [
-        _Question("status", {}, tool=None),
-        _Question("search", {"text": symbol}, 20),
-        _Question("show", about, 120),
-        _Question("outline", {"path": file}, 200),
-        _Question("callers", about, 50),
-        _Question("callees", about, 50),
-        _Question("refs", about, 100),
-        _Question("impact", about, 50),
-        _Question("path", {"start": caller, "end": symbol}),
-        _Question("routes", {}, 200),
-        _Question("context", {"task": f"{symbol} gives a wrong result for empty input"}),
-        _Question("map", {}, tool="outline"),
-        _Question("affected", {"files": [file]}),
-        _Question("review", {}, 100),
-        _Question("unused", {}, 100, tool=None),
-        _Question("rename", {**about, "name": f"{symbol}Renamed"}, 100, tool=None),
-    ]
+Row = Serving | startup.Started
 
 
 def measure(source: Path, *, runs: int, symbol: str | None = None) -> Serving:
-    """Ask about `symbol`, by default the most called one, in a copy of `source`."""
+    """Ask each question in a copy of `source`."""
     source = find_root(source)
     with tempfile.TemporaryDirectory(prefix="brevi-") as temporary:
         space = Path(temporary).resolve()
@@ -115,33 +87,33 @@ def measure(source: Path, *, runs: int, symbol: str | None = None) -> Serving:
             for name in ("project", "second")
         )
         scratch.settle([brevi.root, second.root])
-        builds = [brevi.build().wall for _ in range(1 + min(runs, _BUILDS))][1:]
-        copies = [_first_index(second) for _ in builds]
-        subjects = choose_subjects(brevi)
-        symbol, file = symbol or subjects.symbol, subjects.edited_file
+        builds = [brevi.build() for _ in _turns(_BUILDS, 10 * _PATIENCE_SECONDS)]
+        copies = Figure.of(_first_index(second).wall for _ in _turns(_BUILDS))
+        file, questions = choose_questions(brevi, symbol)
         Edit(file, 0).apply(brevi.root)  # This is the change for `review`.
         scratch.settle([])
         files = sum(brevi.ask("index")["files"].values())
-        callers = [call["file"] for call in brevi.ask("callers", symbol)["calls"]]
-        questions = _questions(symbol, file, callers[0] if callers else file)
-        timings = asyncio.run(_time_all(brevi, home, questions, runs))
-    if isinstance(timings, RunError):
-        raise timings
-    timings.append(Timing(_SECOND_CHECKOUT, command=Figure.of(copies)))
-    return Serving(source.name, files, symbol, file, Figure.of(builds), timings)
+        # The server comes last, because it works on the index while it is idle.
+        asked = [(question, *_time(brevi, question, runs)) for question in questions]
+        if failure := asyncio.run(_serve(brevi.root, home, asked, runs)):
+            raise RunError(failure)
+    timings = [*(timing for _, timing, _ in asked), Timing(_SECOND_CHECKOUT, command=copies)]
+    walls = Figure.of(build.wall for build in builds)
+    return Serving(source.name, files, file, walls, max(b.memory for b in builds), timings)
 
 
-def lines(servings: Sequence[Serving]) -> Iterator[str]:
-    for serving in servings:
+def lines(rows: Sequence[Row]) -> Iterator[str]:
+    for serving in (row for row in rows if isinstance(row, Serving)):
         yield (
-            f"**{serving.project}** has {serving.files:,} files, and a cold build takes "
-            f"{serving.cold_build.written(1, 2)} s. The questions are about `{serving.symbol}` and "
-            f"`{serving.file}`."
+            f"**{serving.project}** has {serving.files:,} files. A cold build takes "
+            f"{serving.cold_build.written(1, 2)} s and {serving.build_memory / 1e6:,.0f} MB. "
+            f"The file is `{serving.file}`."
         )
         yield ""
         yield from table(
             (
-                *("Question", "First command, ms", "Command, ms", "Server, ms", "Library, ms"),
+                *("Question", "Symbol", "First command, ms", "Its memory, MB", "Command, ms"),
+                *("Library, ms", "First served, ms", "Server, ms"),
                 *("Command / cold build", "Server / command"),
             ),
             (_cells(serving, timing) for timing in serving.timings if not timing.refusal),
@@ -149,6 +121,7 @@ def lines(servings: Sequence[Serving]) -> Iterator[str]:
         for timing in serving.timings:
             if timing.refusal:
                 yield from (f"`{timing.question}` was not timed: {timing.refusal}", "")
+    yield from startup.lines([row for row in rows if isinstance(row, startup.Started)])
 
 
 def _cells(serving: Serving, timing: Timing) -> list[str]:
@@ -160,11 +133,14 @@ def _cells(serving: Serving, timing: Timing) -> list[str]:
             return f"{share:.3f}"
         return f"{share:.3f}, at most {most}: {'met' if share <= most else '**missed**'}"
 
-    figures = timing.command, timing.server, timing.library
+    def milliseconds(taken: Figure | float | None) -> str:
+        seconds = taken.median if isinstance(taken, Figure) else taken
+        return f"{1000 * seconds:,.0f}" if seconds else ""
+
     return [
-        timing.question,
-        f"{timing.first * 1000:,.0f}" if timing.first else "",
-        *(figure.written(0.001, 0) if figure else "" for figure in figures),
+        *(timing.question, timing.about, milliseconds(timing.first)),
+        f"{timing.memory / 1e6:,.0f}" if timing.memory else "",
+        *map(milliseconds, (timing.command, timing.library, timing.first_served, timing.server)),
         ratio(timing.command, serving.cold_build, _COMMAND_TARGETS),
         ratio(timing.server, timing.command, _SERVER_TARGETS),
     ]
@@ -184,52 +160,61 @@ def text_of(result: types.CallToolResult) -> str:
     return "".join(block.text for block in result.content if isinstance(block, types.TextContent))
 
 
-def _first_index(brevi: Brevi) -> float:
+def _turns(most: int, seconds: float = _PATIENCE_SECONDS) -> Iterator[int]:
+    """Count up to `most` turns, but start none after `seconds`."""
+    deadline = time.perf_counter() + seconds
+    return takewhile(lambda _: time.perf_counter() < deadline, range(most))
+
+
+def _first_index(brevi: Brevi) -> Run:
     shutil.rmtree(brevi.root / brevi.index_folder, ignore_errors=True)
-    return brevi.run("index").wall
+    return brevi.run("index")
 
 
-async def _time_all(
-    brevi: Brevi, home: Path, questions: list[_Question], runs: int
-) -> list[Timing] | RunError:
-    """A failure is returned, because the client would wrap one that is raised in a group."""
-    timings = []
-    async with Client(server_parameters(sys.executable, brevi.root, home)) as client:
-        for question in questions:
-            try:
-                timings.append(await _time(brevi, client, question, runs))
-            except BreviError as error:
-                return RunError(f"{question.name}: {error}")
-    return timings
+def _time(brevi: Brevi, question: Question, runs: int) -> tuple[Timing, str]:
+    """Time the command and the library. Also return what the command prints."""
+    timing, graph = Timing(question.name, question.about), Graph(brevi.root)
+    # An answer may be that there is nothing, such as no route.
+    command = partial(brevi.run, *question.words(), successes=(0, 1))
 
-
-async def _time(brevi: Brevi, client: Client, question: _Question, runs: int) -> Timing:
-    try:
-        first = brevi.run(*question.words())
-    except RunError as error:
-        return Timing(question.name, refusal=str(error).replace(str(brevi.root), "."))
-    graph = Graph(brevi.root)
-    commands, servers, libraries = [], [], []
-    for _ in range(1 + runs):
-        commands.append(brevi.run(*question.words()).wall)
+    def ask() -> float:
         start = time.perf_counter()
         question.ask(graph)
-        libraries.append(time.perf_counter() - start)
-        if question.tool is not None:
+        return time.perf_counter() - start
+
+    try:
+        first = command()
+        timing.library = Figure.of(ask() for _ in _turns(runs))
+    except BreviError as error:
+        timing.refusal = str(error).replace(str(brevi.root), ".")
+        return timing, ""
+    timing.first, timing.memory = first.wall, first.memory
+    timing.command = Figure.of(command().wall for _ in _turns(runs))
+    return timing, first.output
+
+
+async def _serve(
+    root: Path, home: Path, asked: list[tuple[Question, Timing, str]], runs: int
+) -> str:
+    """Add the server's times. A failure is returned, because the client would wrap an error."""
+    async with Client(server_parameters(sys.executable, root, home)) as client:
+
+        async def ask(question: Question) -> tuple[float, types.CallToolResult]:
             start = time.perf_counter()
             result = await client.call_tool(question.tool or question.name, question.arguments)
-            servers.append(time.perf_counter() - start)
-            _check(question, result, first.output)
-    command, library = Figure.of(commands[1:]), Figure.of(libraries[1:])
-    server = Figure.of(servers[1:]) if servers else None
-    return Timing(question.name, first.wall, command, server, library)
+            return time.perf_counter() - start, result
 
-
-def _check(question: _Question, served: types.CallToolResult, printed: str) -> None:
-    if served.is_error:
-        raise RunError(f"the server failed: {text_of(served)}")
-    if question.name == "callers" and _calls(text_of(served)) != _calls(printed):
-        raise RunError("the server and the command disagree")
+        await client.call_tool("search", {"text": "main"})  # This waits for the first scan.
+        for question, timing, printed in asked:
+            if question.tool is None or timing.refusal:
+                continue
+            timing.first_served, result = await ask(question)
+            if result.is_error:
+                return f"{question.name}: the server failed: {text_of(result)}"
+            if question.name == "callers" and _calls(text_of(result)) != _calls(printed):
+                return "callers: the server and the command disagree"
+            timing.server = Figure.of([(await ask(question))[0] for _ in _turns(runs)])
+    return ""
 
 
 def _calls(answer: str) -> list[str]:

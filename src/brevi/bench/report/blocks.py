@@ -162,7 +162,7 @@ BLOCKS: Final = {
         "Growth", "graph cost --copies", _each("scaling", cost.Cost, cost_report.growth_lines)
     ),
     "serving": Block(
-        "Each question", "graph serving", _each("serving", serving.Serving, serving.lines)
+        "Each question", "graph serving", _each("serving", serving.Row, serving.lines)
     ),
     "spread": Block("Spread", "graph accuracy", _spread),
     "compare": Block("Changes", "graph compare", _each("compare", compare.Change, compare.lines)),

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from brevi.bench.graph.edits import Edit
 from brevi.bench.graph.grader import Edge
@@ -87,8 +87,8 @@ class Tool(ABC):
         self._check_synced(edit)
         return synced
 
-    def run(self, *arguments: str) -> Run:
-        return run([*self._program, *arguments], self.root, self._environment)
+    def run(self, *arguments: str, **options: Any) -> Run:
+        return run([*self._program, *arguments], self.root, self._environment, **options)
 
     def _check_synced(self, edit: Edit) -> None:
         self.callers(edit.callee, expected=edit.caller)

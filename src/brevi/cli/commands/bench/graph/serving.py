@@ -16,9 +16,9 @@ from brevi.cli.printing import print_json, print_lines, warn
     default=5,
     show_default=True,
     metavar="N",
-    help="Time N turns after the warm-up.",
+    help="Repeat each question up to N times.",
 )
-@click.option("--symbol", help="Ask about this one, not the most called.")
+@click.option("--symbol", help="Ask about this one too.")
 @results_option
 @json_option
 @click.pass_context
@@ -30,8 +30,9 @@ def serving(
     stored: str | None,
     as_json: bool,
 ) -> None:
-    """Time each question as a command, through the MCP SDK's client and through the library, in
-    turns, in a scratch copy of each DIR. Also time a cold build, and a second checkout's index.
+    """Time each question as a command, through the MCP SDK's client and through the library, in a
+    scratch copy of each DIR. Also time a cold build, a second checkout's index, and the commands
+    that need no index, such as `trim`.
 
     Exits with 0 whether or not the targets are met, and with 1 if a run fails or answers differ.
 
@@ -42,13 +43,17 @@ def serving(
     require("psutil")
     import msgspec
 
-    from brevi.bench.graph.serving import lines, measure
+    from brevi.bench.graph import startup
+    from brevi.bench.graph.serving import Row, lines, measure
     from brevi.bench.processes import RunError
     from brevi.bench.report.recorder import Recording, given
 
     recording = Recording(context.obj / stored) if stored else None
     try:
-        rows = [measure(context.obj / folder, runs=runs, symbol=symbol) for folder in folders]
+        rows: list[Row] = [
+            measure(context.obj / folder, runs=runs, symbol=symbol) for folder in folders
+        ]
+        rows += startup.measure(runs)
     except RunError as error:
         warn(str(error))
         context.exit(1)
