@@ -18,7 +18,11 @@ from brevi.graph.project_model.fields import json_object, table
 _DEPENDENCY_KEYS: Final = ("dependencies", "devDependencies", "peerDependencies")
 _BUNDLER_SETTINGS: Final = "*.config.* *.conf.* .babelrc* jest*.json"
 _PLATFORM: Final = r'"(browser|node|deno|bun|worker\w*|react-\w+|development|production)":'
-_ALIASES: Final = re.compile(r"(?is)(?:alias|moduleNameMapper).{0,4000}")
+_TABLE: Final = r"[\[{](?:[^][{}]|[\[{][^][{}]*+[]}])*+[]}]"
+"""An object or a list, two levels deep at most."""
+_ALIASES: Final = re.compile(
+    rf"""(?is)(?:alias|moduleNameMapper)(?:["']?: ?({_TABLE})|.{{0,4000}})"""
+)
 
 
 class Packages(NamedTuple):
@@ -86,6 +90,9 @@ def package_of(module: str) -> str:
 
 
 def _aliases(settings: str) -> set[str]:
-    """Any name that follows the word `alias` may be one."""
-    text = " ".join(_ALIASES.findall(settings)).replace("\\", "")
+    """Any name in a table of aliases may be one. If the table is computed, any name may."""
+    parts = (
+        settings if "..." in (each[1] or "") else each[0] for each in _ALIASES.finditer(settings)
+    )
+    text = " ".join(parts).replace("\\", "")
     return set(map(package_of, re.findall(r"@?\w[\w/.-]*", text)))

@@ -32,7 +32,7 @@ class Runner(NamedTuple):
     doctest_mark: str = ""
     """A regular expression for the examples that the runner runs in source files."""
     unloaded: frozenset[str] = frozenset()
-    """The strings in the settings that only say what to skip or to measure."""
+    """The strings in the settings that only say what to skip, to measure or to build."""
     calls_preloads: bool = True
     """Whether the runner may also call what those files declare."""
 
@@ -136,7 +136,9 @@ def _node(text: str, tool: str, patterns: list[str]) -> Runner:
     tests: list[Callable[[str], object]] = []
     unloaded = set()
     for parent, key, value in _literal_settings(text):
-        if re.search(r"(?i)exclude|ignore|coverage", parent + key):
+        if re.search(
+            r"(?i)exclude|ignore|coverage|^(input|entry|lib)|(input|entry)$", parent + key
+        ):
             unloaded.add(value[1:-1])
         elif key == "testRegex" or (key == "testMatch" and value.startswith("/")):
             tests.append(_regex_test(value))

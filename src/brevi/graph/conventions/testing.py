@@ -192,6 +192,8 @@ _TESTING: Final = {
     ),
 }
 
+_UNPARSED: Final = " ".join(row.unparsed for row in _TESTING.values())
+
 NAMED_AS_TESTS: Final = "*Test.* *Tests.* *IT.* *Spec.*"
 """Such a file holds tests if no other names it, whatever its annotations."""
 
@@ -230,4 +232,6 @@ def in_test_folder(path: str) -> bool:
 
 def language_tested_by(path: str) -> str | None:
     """Return the language that a test file calls, if Brevi does not parse the file's own."""
-    return next((name for name, row in _TESTING.items() if matches(row.unparsed, path)), None)
+    if not matches(_UNPARSED, path):
+        return None
+    return next(name for name, row in _TESTING.items() if matches(row.unparsed, path))

@@ -135,7 +135,7 @@ class Gaps:
     @per_project
     def _files(self) -> dict[str, _Reach]:
         project, enter = self._project, defaultdict[str, Gap](lambda: Gap(0))
-        for link in project.index.links([EdgeKind.HANDLES]):
+        for link in project.links(EdgeKind.HANDLES):
             enter[project.node(link.target).path] |= Gap.CLIENT
         for node in map(project.node, project.entry_points):
             enter[node.path] |= self._that_enter(node)

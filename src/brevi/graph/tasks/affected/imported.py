@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from enum import Enum, auto
 from functools import cache, cached_property
 from posixpath import basename, dirname, split
@@ -49,6 +50,7 @@ class Imported:
         self._project = project
         self._locator = locator
         self.cache = project.cache
+        self._followed: dict[Hashable, tuple[Destination, list[str]]] = {}
         self.by = cache(self._follow_all)
         self.module_names = cache(self._find_module_names)
         self._exported = cache(lambda file: set().union(*project.imports_from(file).values()))
@@ -61,9 +63,15 @@ class Imported:
 
     def _follow_all(self, path: str) -> list[Followed]:
         edges, found = self._project.imports_from(path), []
+        is_special = matches(f"{loading_of(path).package_file} {BUILD_OUTPUT}", path)
         for written, first, last in self._written(path):
             targets = {file for line in range(first, last + 1) for file in edges.get(line, ())}
-            found.append(Followed(written, first, *self._follow(path, written, targets)))
+            # Most imports lead to the same place from every file of a language.
+            origin = path if is_special or written.module.startswith(".") else language_of(path)
+            key = origin, written.module, written.may_be_member, written.is_indented, *targets
+            if key not in self._followed:
+                self._followed[key] = self._follow(path, written, targets)
+            found.append(Followed(written, first, *self._followed[key]))
         return found
 
     def own(self, path: str) -> Own:

@@ -174,8 +174,9 @@ class Loading:
 
     def _test_code_under(self, shared: str) -> list[str]:
         """A runner's setup is often kept in a folder of its own, beside or below the tests'."""
+        test_code = self._suite.test_code
         for folder in upward(dirname(shared)):
-            files = [file for file in self._below(folder, shared) if self._suite.is_test_code(file)]
+            files = [file for file in self._below(folder, shared) if file in test_code]
             if not self._suite.indexed.isdisjoint(files) or loading_of(shared).package_file:
                 return files
         return []

@@ -110,7 +110,7 @@ class Locator:
 
         A single word names nothing, unless its surroundings suggest a path or a module.
         """
-        if _URL.match(text):
+        if (text.isidentifier() and not is_path and not is_module) or _URL.match(text):
             return
         if package := _COMPUTED_NAME.match(text):
             yield from self._folders.get(package[1].replace(".", "/"), ())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Container
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
 from posixpath import dirname
 from typing import Final, NamedTuple
@@ -43,6 +43,7 @@ _QUOTED_FILE: Final = re.compile(
 _NEXT_PART: Final = re.compile(r"""["'](?:,| ?/) ?["']\w""")
 """What follows a folder's name that is only the start of a path."""
 _IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
+_DOTTED: Final = re.compile(r"\w+(\.\w+)*[.:]\w+")
 _SEARCH_PATH: Final = re.compile(SEARCH_PATH)
 _BUILDS_PATH: Final = re.compile(BUILDS_PATH)
 _MOST_FILES: Final = 300
@@ -87,6 +88,13 @@ class _String(NamedTuple):
     """Whether its line also has the file's own folder, or the project's."""
 
 
+class _Loaded(NamedTuple):
+    indexed: set[str]
+    others: frozenset[str]
+    unread: str
+    """One of those others that is code, if any is."""
+
+
 class MentionFinder:
     def __init__(
         self, project: Project, suite: Suite, locator: Locator, imported: Imported
@@ -97,7 +105,7 @@ class MentionFinder:
         self._imported = imported
         self.cache = project.cache
         self._data = {*project.others.data, *filter(is_jinja, project.others.unread)}
-        self._with_what_data_names = cache(self._follow_data)
+        self._loaded = cache(self._find_loaded)
         self._named_by_data = cache(self._find_named_by_data)
         self.mentions = Mentions(defaultdict(list), defaultdict(list), [], set())
         self.readers: dict[frozenset[str], list[Load]] = defaultdict(list)
@@ -111,22 +119,21 @@ class MentionFinder:
     def _strings(self, path: str) -> list[_String]:
         source, found = self._project.source(path), dict[tuple[str, bool, int], _String]()
         has_markup = bool(loading_of(path).package_file)
-        for match in _QUOTED.finditer(source.text):
-            number = source.line_at(match.start())
-            line = source.lines[number - 1][:_LONGEST_LINE]
-            if has_markup and source.text[match.end()] == "`":
+        for number, line in enumerate(source.lines, 1):
+            if not (quoted := list(_QUOTED.finditer(line))):
                 continue
-            if (
-                _SEARCH_PATH.search(line)
-                or source.import_at(match.start())
-                or source.is_inert(number)
-            ):
+            start = line[:_LONGEST_LINE]
+            if _SEARCH_PATH.search(start) or source.is_inert(number):
                 continue
-            symbol, is_path = self._project.at(path, number).id, bool(_BUILDS_PATH.search(line))
-            is_start = is_path and bool(_NEXT_PART.match(source.text, match.end()))
-            is_rooted = is_path and bool(re.search(OWN_FOLDER, line))
-            string = _String(match[0], number, symbol, is_path, is_start, is_rooted)
-            found.setdefault((string.text, is_path, symbol), string)
+            symbol, is_path = self._project.at(path, number).id, bool(_BUILDS_PATH.search(start))
+            is_rooted = is_path and bool(re.search(OWN_FOLDER, start))
+            for match in quoted:
+                is_markup = has_markup and line[match.end()] == "`"
+                if is_markup or source.import_at(source.offset_at(number, match.start() + 1)):
+                    continue
+                is_start = is_path and bool(_NEXT_PART.match(line, match.end()))
+                string = _String(match[0], number, symbol, is_path, is_start, is_rooted)
+                found.setdefault((string.text, is_path, symbol), string)
         return list(found.values())
 
     def _add_strings(self, path: str) -> None:
@@ -151,8 +158,10 @@ class MentionFinder:
                 files = [f for f in files if f.endswith(text) or _is_module_of(f, text)]
             else:
                 files = self._loadable(path, files, string)
-            packages = (f for f in files if is_django and matches(package_file, f))
-            in_part = {*packages, *(file for file in files if _names_member(file, text))}
+            in_part = (
+                {f for f in files if _names_member(f, text)} if _DOTTED.fullmatch(text) else set()
+            )
+            in_part.update(f for f in (files if is_django else ()) if matches(package_file, f))
             self._add_named(files, [Load(path, string.line, "names", string.symbol)], path, in_part)
 
     def _loadable(self, path: str, files: list[str], string: _String) -> list[str]:
@@ -193,7 +202,7 @@ class MentionFinder:
                 tests = [test for test in bare if language_of(test) == module.language]
                 self._add_named([path], [Load(test, 1, "runs with") for test in tests], "")
         resources = tuple(path for path in self._project.others.data if matches(RESOURCES, path))
-        for file in sorted(self._with_what_data_names(resources)[0] & self._project.modules.keys()):
+        for file in sorted(self._with_what_data_names(resources) & self._project.modules.keys()):
             tests = self._tests_below("", language_of(file))
             self._add_named([file], [Load(test, 1, "runs with") for test in tests], "")
 
@@ -208,15 +217,10 @@ class MentionFinder:
         self, files: list[str], loads: list[Load], origin: str, in_part: Container[str] = ()
     ) -> None:
         """Of the files `in_part`, the text names one symbol or none, and not all."""
-        code, data = self._with_what_data_names(tuple(files))
-        # A page names its scripts, but only a browser runs them.
-        scripts = {file for file in code.difference(files) if _is_script(file)}
-        code = code - {origin} - {f for f in scripts if language_of(f) != language_of(origin)}
-        indexed = code & self._project.modules.keys()
-        # An ignored namesake of an indexed file is commonly a copy in a build's folder.
-        unread = (f for f in code - indexed if f in self._project.others.listed or not indexed)
-        if first := min(unread, default=None):
-            self.mentions.gaps.extend(zip(loads, repeat(f"names the unindexed {first}")))
+        indexed, others, unread = self._loaded(tuple(files), language_of(origin))
+        indexed = indexed - {origin}
+        if unread:
+            self.mentions.gaps.extend(zip(loads, repeat(f"names the unindexed {unread}")))
         if len(indexed) > _MOST_FILES:
             self.mentions.gaps.extend(zip(loads, repeat("names much of the project")))
             indexed = set()
@@ -225,18 +229,30 @@ class MentionFinder:
             self.mentions.namers[file] += loads
             if file not in in_part:
                 self.mentions.whole_namers[file] += whole
-        if others := data | (code - self._project.modules.keys()):
+        if others:
             self.readers[others] += loads
 
-    def _follow_data(self, files: tuple[str, ...]) -> tuple[set[str], frozenset[str]]:
-        """Add what the data files name, as with plug-ins. Return the code and the data apart."""
+    def _find_loaded(self, files: tuple[str, ...], language: str | None) -> _Loaded:
+        found = self._with_what_data_names(files)
+        # A page names its scripts, but only a browser runs them.
+        found -= {
+            f for f in found.difference(files) if _is_script(f) and language_of(f) != language
+        }
+        indexed = found & self._project.modules.keys()
+        # An ignored namesake of an indexed file is commonly a copy in a build's folder.
+        code, listed = found - indexed - self._data, self._project.others.listed
+        unread = min(code & listed if indexed else code, default="")
+        return _Loaded(indexed, frozenset(found - indexed), unread)
+
+    def _with_what_data_names(self, files: tuple[str, ...]) -> set[str]:
+        """Code that reads a data file may load whatever that file names, as with plug-ins."""
         found = set(files)
         pending = found & self._data
         while pending:
             new = self._named_by_data(pending.pop()) - found
             found |= new
             pending |= new & self._data
-        return found - self._data, frozenset(found & self._data)
+        return found
 
     def _find_named_by_data(self, file: str) -> set[str]:
         text = "" if matches(NAMES_NO_CODE, file) else self._project.text(file)
@@ -266,13 +282,17 @@ def _is_for_pages(path: str) -> bool:
 
 def _is_module_of(file: str, text: str) -> bool:
     """Whether a dotted name leads into a file, and not only to a package around it."""
+    return "/" not in text and _module_word(file) in re.split(r"\W", text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _module_word(file: str) -> str | None:
     module = re.sub(IMPLIED_ENDING, "", file.rpartition(".")[0])
-    is_dotted = bool(language_of(file)) and "/" not in text
-    return is_dotted and module.rpartition("/")[2] in re.split(r"\W", text)
+    return module.rpartition("/")[2] if language_of(file) else None
 
 
 def _names_member(file: str, text: str) -> bool:
     """Whether a string such as `shop.tax.rate` goes on past its module, to one of its names."""
-    if not loading_of(file).imports_files or not re.fullmatch(r"\w+(\.\w+)*[.:]\w+", text):
+    if not loading_of(file).imports_files or not _is_module_of(file, text):
         return False
-    return _is_module_of(file, text) and re.split(r"\W", text)[-1] not in re.split(r"\W", file)
+    return re.split(r"\W", text)[-1] not in re.split(r"\W", file)

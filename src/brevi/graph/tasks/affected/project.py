@@ -151,6 +151,14 @@ class Project:
 
     # Edges
 
+    def links(self, kind: EdgeKind) -> list[Link]:
+        """Return every edge of one kind. The order of the join lets SQLite skip the others."""
+        query = """
+            SELECT path, line, kind, source, target, evidence
+            FROM files CROSS JOIN edges ON file = id AND kind = ? ORDER BY 1, 2, 3, 4, 5, 6
+        """
+        return [Link(*row) for row in self.index.connection.execute(query, (kind,))]
+
     def _links_to(self, symbol: int) -> list[Link]:
         """Return the edges that end at a symbol, less those from templates and those of flow."""
         links = self.index.links_to(symbol, _USES)
@@ -195,7 +203,7 @@ class Project:
 
     @cached_property
     def _base_classes(self) -> dict[int, list[Link]]:
-        return _grouped(sorted(self.index.links([EdgeKind.EXTENDS])), lambda link: link.source)
+        return _grouped(self.links(EdgeKind.EXTENDS), lambda link: link.source)
 
     def _bases(self, node: Node) -> list[Node]:
         is_code = node.kind in CODE or node.kind in DATA

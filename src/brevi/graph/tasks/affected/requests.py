@@ -54,7 +54,7 @@ class Requests:
 
     @cached_property
     def _linked(self) -> list[Link]:
-        return self._project.index.links([EdgeKind.REQUESTS])
+        return self._project.links(EdgeKind.REQUESTS)
 
     @cached_property
     def languages(self) -> set[str]:

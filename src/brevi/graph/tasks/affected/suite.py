@@ -38,6 +38,8 @@ class _Files(NamedTuple):
     """The source files that hold tests beside the code that they test."""
     sure: set[str]
     """Source may look like a test by its name or by its content, but hardly by both."""
+    test_code: set[str]
+    """The tests, and the helpers and data for tests."""
     doctests: set[str]
     unread: dict[str, str | None]
     """The test files that the graph does not hold, each with the language that it calls."""
@@ -58,9 +60,10 @@ class Suite:
         self._project = project
         self.cache = project.cache
         self._tests_in = cache(self._find_tests)
+        self._runners_above = cache(self._find_runners_above)
         found = self._files
         self.indexed, self.doctests, self.unread = found.indexed, found.doctests, found.unread
-        self.broken_settings = found.broken_settings
+        self.test_code, self.broken_settings = found.test_code, found.broken_settings
         self.files = self.indexed | self.doctests | self.unread.keys()
 
     @per_project
@@ -74,9 +77,12 @@ class Suite:
             for path in indexed - mixed
             if in_test_folder(path) or (is_test_code(path) and self._declares_tests(path))
         }
+        test_code = {*filter(is_test_code, project.modules), *(indexed - mixed)}
         doctests = set(filter(self._holds_doctests, project.modules))
         broken = [path for path in self._settings_files if path not in self.runners]
-        return _Files(indexed, mixed, sure, doctests, self._unread_tests(indexed), broken)
+        return _Files(
+            indexed, mixed, sure, test_code, doctests, self._unread_tests(indexed), broken
+        )
 
     @cached_property
     def _settings_files(self) -> list[str]:
@@ -99,6 +105,12 @@ class Suite:
             found.setdefault(dirname(path), []).append(runner)
         return found
 
+    def _find_runners_above(self, folder: str) -> list[tuple[str, Runner]]:
+        above = upward(folder)
+        return [
+            (each, runner) for each in above for runner in self._runners_by_folder.get(each, ())
+        ]
+
     def language_of(self, test: str) -> str | None:
         """Return None for a test that may call any language."""
         return self.unread.get(test) or language_of(test)
@@ -116,7 +128,7 @@ class Suite:
         return matches(row.shared, path) and not is_test
 
     def is_test_code(self, path: str) -> bool:
-        return is_test_code(path) or self.is_only_tests(path)
+        return path in self.test_code if path in self._project.modules else is_test_code(path)
 
     def is_test(self, node: Node) -> bool:
         """Whether a runner calls the function as a test. An anonymous callback is no symbol."""
@@ -150,8 +162,8 @@ class Suite:
 
     def is_hook(self, node: Node) -> bool:
         """Whether a runner calls the function around each test, unasked."""
-        row, heading = testing_of(node.path), self._project.heading(node)
-        is_marked = bool(row.hook_mark and re.search(row.hook_mark, heading))
+        row = testing_of(node.path)
+        is_marked = bool(row.hook_mark and re.search(row.hook_mark, self._project.heading(node)))
         return is_marked or (self.is_test_code(node.path) and matches(row.hooks, node.name))
 
     def is_run_by_own_file(self, node: Node) -> bool:
@@ -273,17 +285,12 @@ class Suite:
         return bool(mark) and any(re.search(mark, each.signature) for each in family)
 
     def _is_configured(self, path: str) -> bool:
-        return any(
-            runner.collects(path.removeprefix(folder).lstrip("/"))
-            for folder in upward(dirname(path))
-            for runner in self._runners_by_folder.get(folder, ())
-        )
+        runners = self._runners_above(dirname(path))
+        return any(each.collects(path.removeprefix(folder).lstrip("/")) for folder, each in runners)
 
     def _holds_doctests(self, path: str) -> bool:
-        runners = (
-            r for folder in upward(dirname(path)) for r in self._runners_by_folder.get(folder, ())
-        )
-        marks = [r.doctest_mark for r in runners if r.language == language_of(path)]
+        runners = self._runners_above(dirname(path))
+        marks = [r.doctest_mark for _, r in runners if r.language == language_of(path)]
         marks.append(testing_of(path).doctest_mark)
         return any(self._has_examples(path, mark) for mark in marks if mark)
 

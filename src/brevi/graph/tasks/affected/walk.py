@@ -139,7 +139,8 @@ class Walk:
 
     def ends(self) -> Iterator[Step]:
         """Yield the steps that end in a test file, nearest first. This is Dijkstra's algorithm."""
-        reaching = self._spread() if self._has_guards else [-1] * len(self._vertices)
+        needs_guards = self._has_guards and not self.is_cut_short
+        reaching = self._spread() if needs_guards else [-1] * len(self._vertices)
         order, left = count(), list(reaching)
         queue = [(s.distance, next(order), self._number(s.node), -1, s) for s in self._seeds]
         heapq.heapify(queue)
@@ -209,23 +210,26 @@ class Walk:
         """Go out from the change again, nearest first, and list the callers of covered symbols."""
         queue = sorted({(seed.distance, self._number(seed.node)) for seed in self._seeds})
         seen, budget = set[int](), _STEPS_FOR_ORDER
-        while self._covered and queue and budget > 0 and queue[0][0] < GAP:
+        while queue and budget > 0 and queue[0][0] < GAP:
             distance, number = heapq.heappop(queue)
             if number in seen:
                 continue
             seen.add(number)
             vertex = self._vertices[number]
-            if number not in self._steps and isinstance(vertex, Node):
+            if isinstance(vertex, Node) and (self.is_covered(vertex) or number not in self._steps):
                 callers = list(self._rules.callers(vertex))
                 budget -= 1 + len(callers)
-                self._steps[number] = [
+                self._steps.setdefault(number, []).extend(
                     (self._number(each.vertex), 0, each)
                     for each in callers
-                    if isinstance(each.vertex, Node) and each.vertex.path in self._covered
-                ]
+                    if self._adds_no_test(each.vertex)
+                )
             for other, _, step in self._steps.get(number, ()):
                 if other not in seen:
                     heapq.heappush(queue, (distance + step.distance, other))
+
+    def _adds_no_test(self, vertex: Node | Hub) -> bool:
+        return isinstance(vertex, Node) and (self.is_cut_short or vertex.path in self._covered)
 
     def _spread(self) -> list[int]:
         """Return, for each vertex, the bits of the test files that may run it."""
