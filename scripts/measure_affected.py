@@ -88,6 +88,7 @@ def main() -> None:
     parser.add_argument("--traces", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--results", type=Path, help="the folder in which to store the figures")
+    parser.add_argument("--name", default="affected", help="the name under which to store them")
     options = parser.parse_args()
     recording = options.results and Recording(options.results, "python scripts/measure_affected.py")
     rows = []
@@ -99,7 +100,7 @@ def main() -> None:
     if recording:
         names = [row.repository for row in rows]
         recording.save(
-            "affected", [*names, "--traces", "TRACES", "--seed", str(options.seed)], rows
+            options.name, [*names, "--traces", "TRACES", "--seed", str(options.seed)], rows
         )
 
 

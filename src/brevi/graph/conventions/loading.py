@@ -44,6 +44,10 @@ class Loading(NamedTuple):
     """Code that loads the module whose name it is given."""
     lookup_mark: str = ""
     """Code that gets a member by a computed name. A group matches if the object is `self`."""
+    direct_mark: str = ""
+    """Without a `lookup_mark`: the signature of a method that no library calls by convention."""
+    class_literal_mark: str = ""
+    """A class as a value, through which reflection finds even those. A group is its name."""
     process_mark: str = ""
     """Code that may start a program, in any language."""
     client_mark: str = ""
@@ -92,7 +96,7 @@ DIRECTIVE: Final = (
 TEST_LIBRARIES: Final = "*[tT]est* *[pP]laywright* *[sS]elenium* puppeteer* capybara* *restassured*"
 """A file that imports one of these is a helper of tests, wherever it is."""
 
-CLOSED_BASES: Final = {
+CALLBACKS: Final = {
     "models.Model": "save* delete *clean* validate_* get_absolute_url natural_key from_db"
     " refresh_from_db check get_constraints get_deferred_fields serializable_value _*",
     "BaseModel": "model_* dict json copy",
@@ -216,6 +220,10 @@ _JVM: Final = Loading(
     implicit="close compareTo component[0-9] contains equals finalize getValue hashCode hasNext"
     " invoke iterator next provideDelegate readObject readResolve set setValue toString"
     " writeObject writeReplace",
+    protocol="main of from* valueOf parse create* *Instance *[bB]uilder provider suite",
+    direct_mark=r"\b(static|private)\b",
+    class_literal_mark=r"(\w++)(?:\.|::)class\b",
+    registered_mark=r"@(?!Deprecated|SuppressWarnings|SafeVarargs|Nullable|NonNull|NotNull)",
     inert="java/* javax/* jakarta/annotation/* kotlin/* kotlinx/* junit/* org/junit/* org/testng/*"
     " org/assertj/* org/hamcrest/* org/mockito/* org/easymock/* io/mockk/* io/kotest/matchers/*"
     " io/kotest/core/* io/kotest/assertions/* io/kotest/data/* com/google/common/*"
@@ -344,6 +352,7 @@ _LOADING: Final = {
         process_mark=r"\bexec\.Command(Context)?\(|\bos\.StartProcess\(",
         client_mark=r"\bhttp\.(Get|Post\w*|Head|DefaultClient|Client)\b|\.Dial\w*\(",
         registered_mark=r"^func init\(\)",
+        direct_mark=r"^func \([^()]*\) [a-z]",
         numbered_mark=r"\biota\b",
         directive_mark=r"(?i)output:|^//(export|line) ",
         inert_line_mark=r"package \w+$",
@@ -355,6 +364,10 @@ _LOADING: Final = {
         unparsed="*.fs *.vb *.razor *.cshtml *.xaml",
         implicit="Add CompareTo Deconstruct Dispose DisposeAsync Equals GetAwaiter GetEnumerator"
         " GetHashCode ToString this operator*",
+        protocol="Main *Parse BindAsync Create* Configure*",
+        direct_mark=r"\bstatic\b(?!.*\boperator\b)",
+        class_literal_mark=r"\btypeof\((?:\w+\.)*(\w+)",
+        registered_mark=r"^[ \t]*\[",
         inert="System System/* Xunit Xunit/* NUnit/* Microsoft/VisualStudio/TestTools/* Moq Moq/*"
         " NSubstitute NSubstitute/* FakeItEasy FluentAssertions FluentAssertions/* Shouldly"
         " Microsoft/Extensions/Logging* Microsoft/Extensions/Options",
@@ -373,6 +386,9 @@ _LOADING: Final = {
         build="build.rs",
         directive_mark=r"^[ \t]*/(//|\*\*)",  # A macro may make a help text of these.
         implicit="drop fmt eq cmp partial_cmp hash clone default deref* from next index*",
+        protocol="new builder",
+        direct_mark=r"^pub\b",  # A trait's method cannot say so.
+        registered_mark=r"#\[(?!inline|must_use|allow|doc|cfg|deprecated|derive|track_caller)",
         inert="std std/* core/* alloc/* crate crate/* self/* super super/* serde serde/* serde_json"
         " serde_json/* anyhow/* tempfile tempfile/* pretty_assertions/* proptest/* rstest/* insta/*"
         " tokio tokio/* futures* futures*/*",

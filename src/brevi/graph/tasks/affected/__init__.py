@@ -10,7 +10,8 @@ as running all the code that it has a way to find.
   framework or a new process.
 
 `worktree` and `changes` find the changed symbols. `walk` goes from those, through their
-`dependents`, to the tests that `suite` finds. Say `net` changes:
+`dependents`, to the tests that `suite` finds. `cache` keeps what they learn of each file between
+questions. Say `net` changes:
 
     def net(): ...                        prices.py   changed
     class Cart:

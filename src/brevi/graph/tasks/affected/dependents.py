@@ -33,19 +33,22 @@ from brevi.graph.tasks.affected.walk import EDGE, GUESS, LOADING, NOT_RULED_OUT,
 
 EXAMPLES: Final = "examples"
 """The kind of a stand-in for a file's doctests, which have no edges and may use any name in it."""
+DELETED: Final = "deleted"
+"""The kind of a stand-in for a symbol that the change removed."""
 
 
 class Dependents:
-    def __init__(self, project: Project, suite: Suite, loading: Loading) -> None:
+    """The `Rules` of a walk that starts from the symbols `changed`."""
+
+    def __init__(
+        self, project: Project, suite: Suite, loading: Loading, changed: list[Node]
+    ) -> None:
         self._project = project
         self._suite = suite
         self._loading = loading
-        self.changed: set[int] = set()
-        self.changed_files: set[str] = set()
-        self.deleted: set[int] = set()
-        """The ids of the stand-ins for deleted symbols."""
-        self.bits = {path: 1 << n for n, path in enumerate(sorted(suite.files))}
-        self._is_dead_end = cache(self._find_dead_end)
+        self._changed = {node.id for node in changed}
+        self._changed_files = {node.path for node in changed}
+        self._is_standalone = cache(self._find_standalone)
         self._names = Occurrences(project, suite, loading)
         self._templates = Templates(project, suite, loading)
         self._members = Members(project, suite, loading, self._names, self._templates)
@@ -54,19 +57,20 @@ class Dependents:
         self._users = Users(project, suite, loading, self._names, self._gaps)
 
     def of(self, node: Node) -> Iterable[Dependent]:
-        """A flow edge only shortens a chain, since flow merges what all callers pass a function."""
-        if node.kind == EXAMPLES or self._is_dead_end(node.path):
+        if node.kind == EXAMPLES or self._is_standalone(node.path):
             return ()
-        if node.id in self.deleted:
+        if node.kind == DELETED:
             return self._of_deleted(node)
         if node.is_module or not (flows := self._project.flows_to(node.id)):
             return self._without_flow(node.id)
+        # Flow merges what all callers pass to a function, so its edges would add wrong tests.
+        # With this guard, they only shorten the chains of the tests that are found without them.
         others = through(self._without_flow, node.id)
         callers = self._users.along(flows, "may call")
         return others, *(each._replace(guard=others.vertex) for each in callers)
 
     def callers(self, node: Node) -> Iterator[Dependent]:
-        if node.id in self.deleted:
+        if node.kind == DELETED:
             yield from self._names.anywhere(node.name, node.language)
             return
         callers, owner = list(self._users.callers(node)), self._project.owner(node)
@@ -79,24 +83,24 @@ class Dependents:
         if module.kind == EXAMPLES or not loading_of(path).needs_import:
             return False
         # A changed file that no source loads may be used in a way that only its names show.
-        if path in self.changed_files and not self._loading.is_loaded_by_source(path):
+        if path in self._changed_files and not self._loading.is_loaded_by_source(path):
             return False
         self._loading.covered.add(path)
         return True
 
     def bit_of(self, node: Node) -> int:
-        bit = self.bits.get(node.path, 0)
+        bit = self._suite.bits.get(node.path, 0)
         return bit if bit and (node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)) else 0
 
     def _of_deleted(self, gone: Node) -> Iterator[Dependent]:
         """A deleted symbol has no edges left, so whatever has its name is affected."""
         yield from self._names.anywhere(gone.name, gone.language)
-        yield self._users.of_any_name(gone.path)
+        yield self._users.of_whole_module(gone.path)
         yield through(self._templates.readers_of, gone.name)
         yield from self._gaps.that_may_run(self._project.modules[gone.path], is_used=False)
 
-    def _find_dead_end(self, path: str) -> bool:
-        """Whether a test file runs as a whole, and nothing else can use it."""
+    def _find_standalone(self, path: str) -> bool:
+        """Whether a test file only runs as a whole, and no other file uses it."""
         suite = self._suite
         if not (loading_of(path).imports_files and suite.is_surely_tests(path)):
             return False
@@ -112,9 +116,12 @@ class Dependents:
             yield from self._of_container(node)
         elif self._suite.is_test(node):
             yield from self._of_test(node)
-        elif self._members.is_closed(node):
+        elif self._members.runs_only_by_name(node):
             guard = self._users.instance(project.owner(node))
-            yield through(self._of_closed_member, symbol, guard=guard)
+            yield through(self._of_named_member, symbol, guard=guard)
+            if not loading_of(node.path).lookup_mark:  # A static method needs no instance.
+                yield from self._users.by_edges(node)
+                yield from self._users.of_generated(project.owner(node))
             yield from self._gaps.that_may_run(node, is_used=True)
         else:
             yield from self._of_symbol(node, project.owner(node))
@@ -153,16 +160,16 @@ class Dependents:
         project = self._project
         yield from self._users.by_edges(node)
         yield from self._gaps.that_may_run(node, is_used=False)
-        yield through(self._heirs, project.owner(node).id)
+        yield through(self._subclasses, project.owner(node).id)
         if loading_of(node.path).imports_files:
             yield from self._names.of_test(node)
 
-    def _heirs(self, cls: int) -> Iterator[Dependent]:
+    def _subclasses(self, cls: int) -> Iterator[Dependent]:
         """A subclass runs the tests that it inherits."""
         uses = self._users.along(self._project.links_to(cls))
         return (each for each in uses if each.relation == "inherits")
 
-    def _of_closed_member(self, symbol: int) -> Iterator[Dependent]:
+    def _of_named_member(self, symbol: int) -> Iterator[Dependent]:
         node, users = self._project.node(symbol), self._users
         assignment = self._project.modules[node.path], node.line
         for use in (*users.by_edges(node), *self._names.of_uses(node)):
@@ -185,7 +192,7 @@ class Dependents:
         if in_templates:
             yield through(self._templates.readers_of, node.name)
         if self._is_exported(node, owner):
-            yield users.of_any_name(node.path)
+            yield users.of_whole_module(node.path)
         if owner.is_module and loading_of(node.path).imports_files:
             yield users.shared(self._loading.reflections, node.path)
         decorator = wrapping_decorator(project, node)
@@ -210,7 +217,7 @@ class Dependents:
             yield from users.on_loading(node, node.line, *reason)
 
     def _is_exported(self, node: Node, owner: Node) -> bool:
-        """A statement of its own that exports a symbol is a use, which `in_context` follows."""
+        """Whether the declaration exports the symbol. `in_context` follows a separate export."""
         row = loading_of(node.path)
         if owner.kind not in (Kind.MODULE, Kind.NAMESPACE):
             return _is_independent(node, owner)
@@ -224,12 +231,12 @@ class Dependents:
         for use in (*users.by_edges(decorator), *users.by_name(decorator, module)):
             is_decoration = isinstance(use.vertex, Node) and use.line < use.vertex.line
             yield from [use] if is_decoration else users.in_context(use, decorator.name)
-        yield users.of_any_name(decorator.path)
+        yield users.of_whole_module(decorator.path)
 
     def _owner(self, node: Node, owner: Node, *, is_called: bool) -> Iterator[Dependent]:
         """Yield the step from a symbol to the one around it."""
         project, line = self._project, node.line if owner.path == node.path else owner.line
-        if node.kind in METHODS:  # Its class stands for these too, but they give the order.
+        if node.kind in METHODS:  # The step to the class finds these tests too, but further off.
             name, guard = (owner if node.is_constructor else node).name, self._users.instance(owner)
             yield through(self._names.unresolved_calls, name, node.language, guard=guard)
         if node.name == "__init_subclass__":
@@ -294,12 +301,13 @@ class Dependents:
             return None
         if "." in node.qualified or node.kind in METHODS:
             return "assigns", NOT_RULED_OUT if is_called else LOADING
-        # A public function that nothing calls is an interface. But an edit of it suggests a user,
-        # and a namesake may have been given its uses.
+        # An uncalled function may be looked up by a computed name. That is likely if it is private,
+        # if someone has just edited it, or if its uses may have been bound to a namesake.
         has_namesake = len(project.named(node.name)) > 1
-        is_hidden = node.name.startswith("_") or node.id in self.changed or has_namesake
-        is_sought = is_hidden and not is_called and not self._suite.is_fixture(node)
-        return ("may look up", NOT_RULED_OUT) if is_sought else None
+        is_likely_used = node.name.startswith("_") or node.id in self._changed or has_namesake
+        if is_likely_used and not is_called and not self._suite.is_fixture(node):
+            return "may look up", NOT_RULED_OUT
+        return None
 
 
 def _is_independent(node: Node, owner: Node) -> bool:

@@ -132,9 +132,9 @@ class Loading:
                 line = source.line_at(offset)
                 yield Load(path, line, "may use", self._project.at(path, line).id)
 
-    def that_see(self, path: str, files: int) -> Iterator[str]:
+    def that_load(self, path: str, files: int) -> Iterator[str]:
         """Yield those of the files which load `path`, at any remove. `bits` makes the number."""
-        found = self._seers[path] & files
+        found = self._all_loaders[path] & files
         while found:
             yield self._project.paths[(found & -found).bit_length() - 1]
             found &= found - 1
@@ -143,7 +143,7 @@ class Loading:
         """Return a set of files as a bit for each. Sets would take far more memory and time."""
         return sum(1 << bisect_left(self._project.paths, file) for file in set(files))
 
-    def takers(self, path: str) -> set[str]:
+    def star_importers(self, path: str) -> set[str]:
         """Return the files that make each name of this file their own."""
         return {each.importer for each in self._bindings[path] if each.name == EVERY_NAME}
 
@@ -197,18 +197,18 @@ class Loading:
         return packages
 
     @cached_property
-    def _seers(self) -> dict[str, int]:
+    def _all_loaders(self) -> dict[str, int]:
         """For each file, the bits of itself and of the files that load it, at any remove."""
-        seers = {path: self.bits([path]) for path in self._project.paths}
+        bits = {path: 1 << number for number, path in enumerate(self._project.paths)}
         loaded = defaultdict(set)
-        for path in self._project.paths:
+        for path in bits:
             for load in self.loaders(path):
                 loaded[load.path].add(path)
-        pending = dict.fromkeys(seers)
+        pending = dict.fromkeys(bits)
         while pending:
             grown, pending = pending, {}
             for loader in grown:
                 for path in loaded[loader]:
-                    if (more := seers[path] | seers[loader]) != seers[path]:
-                        seers[path], pending[path] = more, None
-        return seers
+                    if (more := bits[path] | bits[loader]) != bits[path]:
+                        bits[path], pending[path] = more, None
+        return bits

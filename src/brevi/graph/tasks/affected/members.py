@@ -1,9 +1,8 @@
-"""Finds what may run a member of a class, where no edge shows it.
+"""Finds what may run a method, where no edge shows it.
 
-A member is *open* if whatever holds an instance may run it without writing its name: a library, an
-operator, a computed lookup. It then affects its class. Any other is *closed*: it runs only where
-its name is written, in a test that can also have an instance. The name counts on any receiver,
-since a stated type may be wrong. All members are open in a language that has no `lookup_mark`.
+Some methods may run without their name being written: a library, an operator or a computed lookup
+calls them. Such a method affects its whole class. Any other runs only where its name is written,
+in a test that also reaches the class. The name counts on any receiver, since a type may be wrong.
 """
 
 from __future__ import annotations
@@ -15,14 +14,14 @@ from functools import cache, cached_property
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.loading import CLOSED_BASES, loading_of
+from brevi.graph.conventions.loading import CALLBACKS, loading_of
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.imported import Destination
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.occurrences import Occurrences
-from brevi.graph.tasks.affected.project import CODE, METHODS, Project
+from brevi.graph.tasks.affected.project import CODE, METHODS, Project, is_extension
 from brevi.graph.tasks.affected.registration import is_decorated
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.templates import Templates
@@ -50,29 +49,43 @@ class Members:
         self._loading = loading
         self._occurrences = occurrences
         self._family = cache(self._find_family)
-        self._hooks = cache(self._find_hooks)
-        self._is_handed_over = cache(self._find_handed_over)
+        self._callbacks = cache(self._find_callbacks)
+        self._reaches_library = cache(self._find_reaches_library)
         self._writers = cache(self._find_writers)
 
-    def is_closed(self, node: Node) -> bool:
+    def runs_only_by_name(self, node: Node) -> bool:
         project, row = self._project, loading_of(node.path)
-        if not row.lookup_mark or node.kind not in CODE or node.is_constructor:
+        if node.kind not in CODE or node.is_constructor:
             return False
+        if not row.lookup_mark:
+            return self._is_direct(node)
         owner = project.owner(node)
         # An object literal is commonly a table, or a library's options.
         is_member = owner.kind in Kind.CLASSES or self._is_assigned(node, owner)
         if not is_member or self._suite.is_test_code(node.path):
             return False
-        hooks = self._hooks(owner)
-        if any(matches(names, node.name) for names in (row.implicit, row.protocol, hooks)):
+        callbacks = self._callbacks(owner)
+        if any(matches(names, node.name) for names in (row.implicit, row.protocol, callbacks)):
             return False
         if is_decorated(node.path, project.heading(node)):
             return False
-        if hooks and re.search(rf"\bsuper\b.*\.{re.escape(node.name)}\b", project.body(node)):
+        if callbacks and re.search(rf"\bsuper\b.*\.{re.escape(node.name)}\b", project.body(node)):
             return False
         if self._is_called_by_source(node):
             return True
-        return self._writers(node.name, node.language)[1] and not self._is_handed_over(owner)
+        return self._writers(node.name, node.language)[1] and not self._reaches_library(owner)
+
+    def _is_direct(self, node: Node) -> bool:
+        """Judge a method in a language whose libraries may call any other kind by reflection."""
+        project, row = self._project, loading_of(node.path)
+        if not re.search(row.direct_mark or "(?!)", node.signature) or is_extension(node):
+            return False
+        owner = project.owner(node)
+        if owner.kind not in Kind.CLASSES or self._suite.is_test_code(node.path):
+            return False
+        is_special = matches(f"{row.implicit} {row.protocol}", node.name)
+        is_marked = any(is_decorated(n.path, project.heading(n)) for n in (node, owner))
+        return project.is_used(node) and not is_special and not is_marked
 
     def _is_called_by_source(self, node: Node) -> bool:
         project = self._project
@@ -92,16 +105,18 @@ class Members:
         return not owner.start_line <= node.line <= owner.end_line
 
     def unlinked_users(self, node: Node) -> Iterator[Hub]:
-        """Yield what may run a closed member with no edge to it, given an instance."""
+        """Yield what may run such a method with no edge to it, given an instance."""
         name, language, owner = node.name, node.language, self._project.owner(node)
         yield Hub(self._occurrences.as_member, (name, language))
         yield Hub(self._templates.readers_of, (name,))
+        if owner.name in self._class_literals:
+            yield Hub(self._reflections_on, (owner.name,))
         parts = (part for n in range(1, len(name)) for part in (f"{name[:n]}*", f"*{name[n:]}"))
-        yield from (Hub(self._builders, (part,)) for part in parts if part in self._name_parts)
+        yield from (Hub(self._name_builders, (part,)) for part in parts if part in self._name_parts)
         family = (each.id for each in self._family(owner))
-        yield from (Hub(self._lookers, (each,)) for each in family if each in self._lookups)
+        yield from (Hub(self._lookups_of, (each,)) for each in family if each in self._lookups)
         if not self._writers(name, language)[0] and owner.kind in (*Kind.CLASSES, *CODE):
-            yield Hub(self._lookers, (language,))
+            yield Hub(self._lookups_of, (language,))
 
     def _find_writers(self, name: str, language: str) -> tuple[bool, bool]:
         """Return whether source code writes a member's name, and whether any file does."""
@@ -112,37 +127,41 @@ class Members:
 
     def _find_family(self, cls: Node) -> list[Node]:
         """Return the classes whose `self` may be an instance of this one."""
-        heirs = self._project.descendants(cls)
-        bases = (base for each in heirs for base in self._project.ancestors(each))
-        return list(dict.fromkeys([*heirs, *bases]))
+        subclasses = self._project.descendants(cls)
+        bases = (base for each in subclasses for base in self._project.ancestors(each))
+        return list(dict.fromkeys([*subclasses, *bases]))
 
-    def _find_hooks(self, cls: Node) -> str:
+    def _find_callbacks(self, cls: Node) -> str:
         """Return the globs of the names that the libraries' bases of a class may call."""
         family = (each for each in self._family(cls) if not self._suite.is_test_code(each.path))
         bases = {base for each in family for base in self._project.outside_bases(each)}
-        hooks = (
-            next((names for each, names in CLOSED_BASES.items() if matches(each, base)), "*")
+        callbacks = (
+            next((names for each, names in CALLBACKS.items() if matches(each, base)), "*")
             for base in sorted(bases)
         )
-        return " ".join(hooks)
+        return " ".join(callbacks)
 
-    def _find_handed_over(self, cls: Node) -> bool:
+    def _find_reaches_library(self, cls: Node) -> bool:
         """Whether a library may get the class or an instance, and call what no source code does."""
         project = self._project
-        heirs = project.descendants(cls) if cls.kind in Kind.CLASSES else []
+        subclasses = project.descendants(cls) if cls.kind in Kind.CLASSES else []
         if any(
-            each.id in project.entry_points or self._loading.is_named(each.path) for each in heirs
+            each.id in project.entry_points or self._loading.is_named(each.path)
+            for each in subclasses
         ):
             return True
-        links = (link for each in heirs for link in project.links_to_or_creating(each))
+        links = (link for each in subclasses for link in project.links_to_or_creating(each))
         files = {link.path for link in links if link.kind != EdgeKind.IMPORTS}
         imports = (each for path in files for each in self._loading.imported.by(path))
         return any(each.destination == Destination.LIBRARY for each in imports)
 
-    def _builders(self, part: str) -> list[Dependent]:
+    def _name_builders(self, part: str) -> list[Dependent]:
         return self._name_parts[part]
 
-    def _lookers(self, key: int | str) -> list[Dependent]:
+    def _reflections_on(self, cls: str) -> list[Dependent]:
+        return self._class_literals[cls]
+
+    def _lookups_of(self, key: int | str) -> list[Dependent]:
         return self._lookups.get(key, [])
 
     @cached_property
@@ -154,6 +173,14 @@ class Members:
             if len(start) >= _SHORTEST_PART or len(end) >= _SHORTEST_PART:
                 user = Dependent(node, hit.line, "may build the name of", GUESS)
                 found[f"{start}*" if len(start) >= len(end) else f"*{end}"].append(user)
+        return found
+
+    @cached_property
+    def _class_literals(self) -> dict[str, list[Dependent]]:
+        """The places that may reflect on a class, by its name."""
+        found = defaultdict(list)
+        for user, hit in self._project.search_all(lambda row: row.class_literal_mark):
+            found[hit.groups[0]].append(Dependent(user, hit.line, "may look up", NOT_RULED_OUT))
         return found
 
     @cached_property

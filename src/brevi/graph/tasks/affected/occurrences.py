@@ -125,10 +125,10 @@ class Occurrences:
         name = node.qualified.partition(".")[0]
         for path, line, relation, _ in self._loading.loaders(node.path):
             source = self._project.source(path)
-            is_taken = path in self._loading.takers(node.path) or any(
+            is_imported = path in self._loading.star_importers(node.path) or any(
                 map(source.import_at, source.offsets_of(name))
             )
-            if relation == "imports" and is_taken and path in self._suite.indexed:
+            if relation == "imports" and is_imported and path in self._suite.indexed:
                 yield Dependent(self._project.modules[path], line, relation, GUESS)
 
     def of_uses(self, node: Node) -> Iterator[Dependent]:
@@ -170,13 +170,13 @@ class Occurrences:
         if not (files := self._with_word(word, node.language)):
             return
         may_replace = self._may_replace_namesake(node)
-        takers = self._loading.takers(origin) if row.package_file else ()
-        for path in self._loading.that_see(origin, files):
+        star_importers = self._loading.star_importers(origin) if row.package_file else ()
+        for path in self._loading.that_load(origin, files):
             if path in self._loading.covered:
                 continue
             bare, members = self._unsettled(path, word)
             is_ambiguous = origin in self._loading.imported.own(path).ambiguous
-            if may_replace or is_ambiguous or path in takers:
+            if may_replace or is_ambiguous or path in star_importers:
                 bare, members = self._project.source(path).offsets_of(word), []
             elif members and not may_follow_receiver(self._project.index, node, path):
                 members = []
@@ -246,8 +246,8 @@ class Occurrences:
         if not row.imports_files:
             return False
         files, has_stub = self._declarers(node.name)
-        is_taken = bool(row.package_file and self._loading.takers(node.path))
-        return files > 1 and (has_stub or is_taken)
+        is_imported = bool(row.package_file and self._loading.star_importers(node.path))
+        return files > 1 and (has_stub or is_imported)
 
     def _count_declarers(self, name: str) -> tuple[int, bool]:
         """Return how many files declare a name at their top level, and whether one is a stub."""

@@ -211,7 +211,7 @@ class Project:
         bases = (self.node(link.target) for link in links)
         return [base for base in bases if base.path in self.modules]
 
-    def _heirs(self, cls: Node) -> list[Node]:
+    def _subclasses(self, cls: Node) -> list[Node]:
         return [self.node(x.source) for x in self.links_to(cls.id) if x.kind == EdgeKind.EXTENDS]
 
     def ancestors(self, node: Node) -> list[Node]:
@@ -220,7 +220,7 @@ class Project:
 
     def descendants(self, cls: Node) -> list[Node]:
         """Return a class and all that extend it."""
-        return _closure(cls, self._heirs)
+        return _closure(cls, self._subclasses)
 
     def overrides_outside(self, method: Node) -> bool:
         return any(base != UNNAMED_BASE for base in self.index.outside_bases(method.id))

@@ -32,7 +32,7 @@ from brevi.graph.tasks.affected.walk import (
     through,
 )
 
-_URL: Final = r"""["'`](?:https?://[^/"'`\s]*)?(/[\w/.~%-]+)(?:\?[^"'`\s]*)?["'`]"""
+_URL: Final = r"""["'`](?:https?://[^/"'`\s]*)?(/[\w/.~%-]*)(?:\?[^"'`\s]*)?["'`]"""
 _NEAR_LINES: Final = (-2, -1, 0, 1, 2)
 
 

@@ -6,7 +6,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from pathlib import Path
 
 from brevi.graph.conventions.commands import Format
@@ -15,14 +15,14 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.languages.formats import is_jinja
-from brevi.graph.queries.index import Index
+from brevi.graph.queries.index import Index, Node
 from brevi.graph.sync.batches import collector_paused
-from brevi.graph.tasks.affected.changes import edit_of
-from brevi.graph.tasks.affected.dependents import Dependents
+from brevi.graph.tasks.affected.changes import Edit, edit_of
+from brevi.graph.tasks.affected.dependents import DELETED, Dependents
 from brevi.graph.tasks.affected.doubts import Doubts
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.order import in_order
-from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.affected.project import METHODS, Project
 from brevi.graph.tasks.affected.records import ChangedFile, SelectedFile, Selection
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.targets import commands
@@ -84,36 +84,25 @@ class _Selector:
         self._loading = Loading(project, self._suite)
         self._changed: list[ChangedFile] = []
         self._seeds: list[Step] = []
-        self._dependents = Dependents(project, self._suite, self._loading)
         self.doubts = Doubts(project, self._suite, self._loading)
 
     def add(self, path: str, earlier: bytes | None) -> None:
         """Take a changed path, with its earlier text if that is known."""
-        project, symbols = self._project, []
+        project, symbols = self._project, list[str]()
         if earlier is not None and self._is_comment_edit(path, earlier):
             self.doubts.add_harmless(path, "only its comments changed")
-            self._changed.append(ChangedFile(path, ()))
-            return
-        if matches(loading_of(path).build, path):
-            self.doubts.add(path, "it configures the build", language_of(path))
         # Code may choose a template by a name that it computes.
-        if path not in project.modules or is_jinja(path):
+        elif path not in project.modules or is_jinja(path):
             self.doubts.add_unindexed(path, was_there=earlier is not None)
         elif path not in project.broken and (edit := edit_of(project, path, earlier)):
             symbols = [n.qualified for n in edit.changed] + [d.qualified for d in edit.deleted]
-            classes = [node for node in edit.changed if node.kind in Kind.CLASSES]
-            members = [member for cls in classes for member in project.index.members(cls)]
-            members = [member for member in members if member.path in project.modules]
-            self._seeds += [Step(0, node) for node in (*edit.changed, *members)]
-            if edit.alters_loading:
-                cause = Step(0, (*edit.changed, project.modules[path])[0])
-                self._seeds.append(Step(LOADING, project.modules[path], 1, "declares", cause))
-            for gone in edit.deleted:
-                self._add_deleted(path, gone.name, gone.qualified)
+            self._add_edit(project.modules[path], edit)
         else:
             self._seeds += [Step(0, node) for node in project.in_file(path)]
             if path in project.broken:
                 self.doubts.add(path, "it does not parse in full", language_of(path))
+        if matches(loading_of(path).build, path) and path not in self.doubts.harmless:
+            self.doubts.add(path, "it configures the build", language_of(path))
         self._changed.append(ChangedFile(path, tuple(dict.fromkeys(symbols))))
 
     def _is_comment_edit(self, path: str, earlier: bytes) -> bool:
@@ -121,35 +110,38 @@ class _Selector:
         project, suite = self._project, self._suite
         if path not in project.modules or path in project.broken:
             return False
-        is_run = path in suite.files or suite.is_shared(path) or self._loading.is_imported(path)
-        if suite.is_test_code(path) and not is_run:
+        is_helper = suite.is_test_code(path) and path not in suite.files
+        if is_helper and not (suite.is_shared(path) or self._loading.is_imported(path)):
             return False
         return differ_in_comments_only(earlier.decode(errors="replace"), project.text(path), path)
 
-    def _add_deleted(self, path: str, name: str, qualified: str) -> None:
-        module = self._project.modules[path]
-        number = len(self._dependents.deleted) + 1
-        gone = module._replace(id=number, parent=module.id, name=name, qualified=qualified)
-        self._dependents.deleted.add(number)
-        self._seeds.append(Step(0, gone))
-        if path in self._suite.files:
-            self._seeds.append(Step(0, module))
+    def _add_edit(self, module: Node, edit: Edit) -> None:
+        project, seeds = self._project, self._seeds
+        classes = [node for node in edit.changed if node.kind in Kind.CLASSES]
+        members = (each for cls in classes for each in project.index.members(cls))
+        seeds += [Step(0, n) for n in (*edit.changed, *members) if n.path in project.modules]
+        if edit.alters_loading:
+            cause = Step(0, (*edit.changed, module)[0])
+            seeds.append(Step(LOADING, module, 1, "declares", cause))
+        for gone in edit.deleted:
+            stand_in = module._replace(id=len(seeds) + 1, parent=module.id, kind=DELETED)
+            seeds.append(Step(0, stand_in._replace(name=gone.name, qualified=gone.qualified)))
+        if edit.deleted and module.path in self._suite.files:
+            seeds.append(Step(0, module))
 
     def selection(self, runner: Format | None = None) -> Selection:
         suite, doubts = self._suite, self.doubts
-        self._dependents.changed = {seed.node.id for seed in self._seeds}
-        self._dependents.changed_files = {seed.node.path for seed in self._seeds}
-        every_test = sum(self._dependents.bits[path] for path in suite.indexed | suite.doctests)
-        walk = Walk(self._seeds, self._dependents, every_test)
+        changed = [seed.node for seed in self._seeds]
+        wanted = sum(suite.bits[path] for path in (suite.indexed | suite.doctests) - doubts.tests)
+        walk = Walk(self._seeds, Dependents(self._project, suite, self._loading, changed), wanted)
         found = defaultdict(list)
         for step in walk.ends():
             found[step.node.path].append(step)
         affected = walk.affected()
         paths = {node.path for node in affected} | {each.file for each in self._changed}
-        if sources := {
-            p for p in paths if not suite.is_surely_tests(p) and p not in doubts.harmless
-        }:
-            ids = {node.id for node in affected}
+        if sources := set(filterfalse(suite.is_surely_tests, paths - doubts.harmless)):
+            owners = (self._project.owner(node) for node in affected if node.kind in METHODS)
+            ids = {node.id for node in (*affected, *owners)}
             doubts.add_unread(sources, lambda node: node.id in ids or walk.is_covered(node))
         whole = found.keys() if walk.is_cut_short else doubts.tests
         far = [steps[0] for path, steps in found.items() if path not in doubts.tests]

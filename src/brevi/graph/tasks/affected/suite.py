@@ -65,6 +65,8 @@ class Suite:
         self.indexed, self.doctests, self.unread = found.indexed, found.doctests, found.unread
         self.test_code, self.broken_settings = found.test_code, found.broken_settings
         self.files = self.indexed | self.doctests | self.unread.keys()
+        self.bits = {path: 1 << n for n, path in enumerate(sorted(self.files))}
+        """A set of test files is an integer, with one bit for each."""
 
     @per_project
     def _files(self) -> _Files:

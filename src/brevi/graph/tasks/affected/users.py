@@ -88,15 +88,20 @@ class Users:
         """Yield the uses that have no edge, and the unsettled places that may be uses."""
         yield from self._names.of_uses(node)
         yield from self._of_fixture(node)
-        for pattern in loading_of(node.path).generated.split() if node.kind in Kind.CLASSES else ():
-            if not self._project.named(name := pattern.format(node.name)):
-                yield from self._names.anywhere(name, node.language)
+        if node.kind in Kind.CLASSES:
+            yield from self.of_generated(node)
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
         is_named_alone = node.kind in (*Kind.CLASSES, Kind.VARIABLE) or is_extension(node)
         if not is_member or (is_named_alone and owner.kind not in CODE):
             yield from self._names.of_top_level(node, node.name, node.path)
 
-    def of_any_name(self, path: str) -> Dependent:
+    def of_generated(self, cls: Node) -> Iterator[Dependent]:
+        """Yield the users of the classes that a build may make from this one."""
+        for pattern in loading_of(cls.path).generated.split():
+            if not self._project.named(name := pattern.format(cls.name)):
+                yield from self._names.anywhere(name, cls.language)
+
+    def of_whole_module(self, path: str) -> Dependent:
         """Return the step to the code that has a module as a value."""
         return self.shared(self._loading.whole_users, path)
 
@@ -124,7 +129,7 @@ class Users:
         if user.kind not in CODE and use.line in project.source(user.path).main_lines:
             yield self._gaps.that_start(user.path)
         elif name and row.export_mark and self._only_exports(user, use.line, name):
-            yield self.of_any_name(user.path)
+            yield self.of_whole_module(user.path)
         else:
             yield use
             if row.runs_on_import and project.owner(user).kind not in CODE:
