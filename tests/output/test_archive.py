@@ -183,3 +183,19 @@ def test_a_spare_that_others_could_reach_is_not_used(sandboxed, tmp_path, is_lin
     with pytest.raises(NotArchivedError, match="Read-only"):
         store(sandboxed, b"secret")
     assert os.listdir(tmp_path / "spare") == []
+
+
+def test_a_large_archive_is_swept_every_ten_minutes(archive, entries, monkeypatch):
+    monkeypatch.setattr(module, "_MANY_FILES", 2)
+    first, second, _ = (store(archive, data) for data in (b"one", b"two", b"three"))
+    age(entries / first, 3)
+    archive.delete_expired()
+    assert not (entries / first).exists()
+    age(entries / second, 3)
+    archive.delete_expired()
+    assert (entries / second).exists()
+    with pytest.raises(NotFoundError):
+        archive.read(second)
+    age(entries.with_name("swept"), 11 / 24 / 60)
+    archive.delete_expired()
+    assert not (entries / second).exists()

@@ -4,6 +4,7 @@
     v1/ID.projects  the root of each project that produced it, each ended by a NUL
     v1/ID.log       what a background process wrote after its command ended; this ID is random
     v1/ID.*.part    a write in progress
+    swept           empty; its modification time is when a large archive was last swept
 
 No lock is needed: an entry appears by a rename, and all writers of an id write the same bytes.
 
@@ -30,6 +31,9 @@ ID_DIGITS: Final = 12
 _LAYOUT: Final = "v1"
 _DAY: Final = 24 * 60 * 60
 _ABANDONED_SECONDS: Final = 60 * 60
+_MANY_FILES: Final = 400
+_SECONDS_BETWEEN_SWEEPS: Final = 10 * 60
+"""A hook runs after every command, and would spend much of its time looking at many files."""
 _SANDBOX_ERRORS: Final = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
@@ -128,7 +132,8 @@ class Archive:
         for spare in self._spares():
             spare.delete_expired()
         with suppress(OSError):
-            self._prune()
+            if len(os.listdir(self._folder)) <= _MANY_FILES or self._start_sweep():
+                self._prune()
 
     def purge(self) -> int:
         """Delete every entry, with any unfinished write. Return how many entries there were."""
@@ -172,6 +177,16 @@ class Archive:
         if os.name == "posix":
             # An existing folder may be open to other users. This fails if one of them owns it.
             self._folder.chmod(0o700)
+
+    def _start_sweep(self) -> bool:
+        """Return whether a sweep is due, and if so note that it has begun."""
+        stamp = self._folder.with_name("swept")
+        with suppress(OSError):
+            if 0 <= time.time() - stamp.stat().st_mtime < _SECONDS_BETWEEN_SWEEPS:
+                return False
+        with suppress(OSError):
+            stamp.touch(0o600)
+        return True
 
     def _prune(self, keep: str = "") -> None:
         names = set(os.listdir(self._folder))

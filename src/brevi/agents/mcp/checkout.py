@@ -43,12 +43,13 @@ class Checkout:
             require_project(self._graph.root)
             with suppress(RuntimeError):  # The checkout is closing.
                 self._submit(self._graph.prepare)
-                self._submit(self._prime_if_quiet)
+                self._submit(self._prime)
             self._graph.is_cancelled = cancelled.is_set
             return question()
 
+        future = self._submit(answer)
         self._is_wanted.set()
-        return self._submit(answer)
+        return future
 
     def close(self, *, wait: bool) -> None:
         """The questions that were already asked are still answered."""
@@ -65,15 +66,11 @@ class Checkout:
 
         return self._thread.submit(run)
 
-    def _prime_if_quiet(self) -> None:
-        if not self._is_wanted.wait(_QUIET_SECONDS):
-            self._prime()
-
     def _prime(self) -> None:
-        """Each step goes to the back of the queue, so a question waits for one at most."""
-        if self._graph.prime():
-            with suppress(RuntimeError):
-                self._submit(self._prime)
+        """Work in small steps while no question comes, so that one waits for a step at most."""
+        self._is_wanted.wait(_QUIET_SECONDS)
+        while not self._is_wanted.is_set() and self._graph.prime():
+            pass
 
     def _note_progress(self, stage: str, done: int, total: int) -> None:
         detail = f"{done:,}/{total:,} files" if total else "for another brevi command"

@@ -40,6 +40,8 @@ _PACKAGE: Final = lazy(r" v?\d+\.\d|@\d|==|: ")
 _FOLDER: Final = lazy(r"(?:[^\s:]+|[^\s:]*/[^:]*):")
 _TOTAL: Final = lazy(r"total \d[\d.,]*[BKMGT]?")
 _PATH: Final = lazy(r"""(?:[A-Za-z]:(?=[\\/]))?(?!.*  )[^\s:<>|*?{][^:<>|*?\t]*""")
+_PLAIN_PATH: Final = lazy(r"[\w.@+-]*+/[\w./@+-]*+")
+"""Most lines are like this. Trying it first saves trying each of the other patterns."""
 _EXTENSION: Final = lazy(r"(?<=[^/\\])\.[A-Za-z]\w{0,11}$")
 _LEFTOVER: Final = lazy(
     r"(?:\.(?:orig|rej|bak|old|tmp|sw[op]|dump|pem|key|env|DS_Store)|~|[/\\]core\.\d+|nohup\.out)$"
@@ -129,6 +131,8 @@ def _read(texts: Iterable[str]) -> Iterator[_Entry | bool | None]:
     for line, text in enumerate(texts):
         if len(text) > _LONGEST_LINE:
             yield None
+        elif _PLAIN_PATH.fullmatch(text):
+            yield _Entry(folder + text, None, heading)
         elif not text or _TOTAL.fullmatch(text):
             yield False
         elif (found := _BRANCH.fullmatch(text)) and not _PACKAGE.search(found["name"]):

@@ -131,7 +131,7 @@ class Records(Generic[Place]):
         self._match(source, place)
         rank, cause, signature = Rank.CONTEXT, "", []
         for name, value in islice(_flattened(record, ""), _MOST_FIELDS):
-            if not (known := self._field(name)):
+            if not (known := self._fields.get(name) or self._field(name)):
                 continue
             known.seen.add(place)
             if (its_rank := known.rank(value)) > rank:
