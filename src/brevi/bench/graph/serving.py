@@ -184,12 +184,14 @@ def _time(brevi: Brevi, question: Question, runs: int) -> tuple[Timing, str]:
 
     try:
         first = command()
-        timing.library = Figure.of(ask() for _ in _turns(runs))
+        timing.command = Figure.of(command().wall for _ in _turns(runs))
+        # The library saves only the start-up, which a slow question would not show.
+        if timing.command.median < 2 * _PATIENCE_SECONDS:
+            timing.library = Figure.of(ask() for _ in _turns(runs))
     except BreviError as error:
         timing.refusal = str(error).replace(str(brevi.root), ".")
         return timing, ""
     timing.first, timing.memory = first.wall, first.memory
-    timing.command = Figure.of(command().wall for _ in _turns(runs))
     return timing, first.output
 
 
