@@ -62,12 +62,13 @@ SAMPLE = SHOP | {
     "web/printer.py": "class Screen:\n    def emit(self, text): ...\n",
     "admin/tools.py": "from shop.cart import buy\nfrom web.app import restock\n"
     "def tidy(): buy(1); buy(2); restock()\n",
-    "shop/tests/test_web.py": "from web.app import order\ndef test_order(): order(1)\n",
+    "shop/tests/test_web.py": "from web.app import order\ndef test_cart_buy(): order(1)\n",
     f"{ODD_FOLDER}/odd.py": f'def échō(text=r"{MARKUP} "):\n    r"""{MARKUP} """\n\n'
     f'def __proto__():\n    échō(r"{MARKUP} \u2028\u202e")\n',
     "hub.py": "def hub(): pass\n" + "".join(f"def user{n}(): hub()\n" for n in range(2000)),
     "long.py": f"def short(): ...\ndef {LONG}_a(): short()\n"
     f"def {LONG}_b():\n    short()\n    short()\n",
+    "wordy.py": 'def wordy():\n    """See\n' + "    :func:`a`,\n" * 9 + '    """\n',
     "go/go.mod": "module shop\n",
     "go/safe.go": "package shop\ntype Safe struct{}\nfunc ring() {}\n",
     "go/open.go": "package shop\n// Open opens it, and\n// rings.\n"
@@ -208,6 +209,12 @@ def test_dragging_over_source_selects_it(tab, selector):
     tab.drag(*((frame["left"] + 1 + (frame["width"] - 2) * n / 4, y) for n in range(5)))
     assert text in tab.value("getSelection().toString()")
     assert address(tab) == before
+
+
+def test_selected_source_has_its_indents_and_blank_lines_and_no_line_numbers(tab):
+    find(tab, "shop.Till", "Till")
+    tab.each(".source .listing", "getSelection().selectAllChildren(e)")
+    assert tab.value("getSelection().toString()").strip() == "\n".join(TILL.split("\n")[11:28])
 
 
 def test_names_paths_and_source_stay_text(tab):
@@ -426,6 +433,7 @@ def test_a_link_to_a_file_that_moved_offers_the_symbol_in_its_new_place(tab, url
         ("cart.py:15", "buy", "shop/cart.py:15"),
         ('File "/srv/shop/cart.py", line 10', "Cart.checkout", "shop/cart.py:10"),
         ("save cached", "CachedStore.save", "shop/store.py:17"),
+        ("cart buy", "buy", "shop/cart.py:13"),
         ("POST /items/7", "POST /items/{key}", "web/app.py:6"),
     ],
 )
@@ -551,8 +559,9 @@ def test_a_long_name_keeps_its_end_and_a_count_says_what_it_counts(tab):
     [
         ("Till.close", "Close the till, and count what was paid."),
         ("Safe.Open", "Open opens it, and rings."),
+        ("wordy", "See :func:`a`, :func:`a`, :func:`a`, :func:`a`, …"),
     ],
 )
-def test_a_description_is_its_whole_first_paragraph(tab, name, description):
+def test_a_description_is_its_first_paragraph_or_ends_in_an_ellipsis(tab, name, description):
     find(tab, name, name)
     assert tab.texts(".description") == [description]

@@ -52,11 +52,12 @@ function lineElement(file, line, margin, focus) {
     if (start < at || stop > end) continue;
     const made = nameElement(name, textBetween(source, start, stop));
     made.classList.toggle("focus", isFocus(name));
-    parts.push(highlighted(source, at, start), made);
+    parts.push(highlighted(source, at, start), element("wbr", {}), made);
     at = stop;
   }
   parts.push(highlighted(source, at, end), end < lineEnd && "…");
-  const code = element("code", {}, parts.flat());
+  // An empty element would be left out of copied text.
+  const code = element("code", {}, lineMargin < lineEnd ? parts.flat() : element("br", {}));
   code.style.setProperty("--indent", Math.min(12, Math.max(0, indent - margin)));
   return element("div.line", { "data-line": String(line) }, code);
 }

@@ -5,7 +5,7 @@ const GLOSSARY = {
     "/": "Search",
     "d, s, l": "Go to the diagram, the source or the lists",
     f: "Go to the first filter",
-    Arrows: "Move between boxes, or between rows",
+    Arrows: "Move between boxes, rows or the source's links",
     Escape: "Leave the search or a filter",
     Backspace: "Go back",
     "+, -, 0": "Zoom the diagram in, out and back",
@@ -19,7 +19,7 @@ const GLOSSARY = {
     requests: "It sends a request to the route, or links to it",
     via: "It names a base method or a subclass. Which code runs depends on the object",
   },
-  "Evidence: how the target was found": {
+  "Evidence: how the target was found. In cart.add(), cart is the receiver": {
     scope: "The name is declared in an enclosing scope or in the package",
     import: "The name or its module is imported",
     self: "It is a member of the method's own object",
@@ -33,7 +33,7 @@ const GLOSSARY = {
     "field, member": "The receiver is a member whose type is known",
     variable: "The receiver is a module's variable whose type is known",
     element: "The receiver is taken from a container",
-    operator: "An operator or a statement such as `with` gives the receiver",
+    operator: "An operator or a with statement gives the receiver",
     assignment: "The receiver is a local, typed by what was assigned to it",
     default: "The receiver is a parameter, typed by its default value",
     "lambda-parameter":

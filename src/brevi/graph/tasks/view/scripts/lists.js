@@ -5,7 +5,7 @@ const MORE_ROWS = 100;
 
 // A list of `length` rows, and more on request. Given `keeps(query, item)`, it has a filter.
 // `count(items)` says how many there are, and of what.
-function list(title, items, rowOf, { count, keeps, length = 10, footer }) {
+function list(title, items, rowOf, { count, keeps, length = 10 }) {
   if (!items.length) return null;
   const state = remembered(title, { filter: "", length });
   const [rows, total] = [element("div.rows", {}), element("span.count", { role: "status" })];
@@ -43,7 +43,7 @@ function list(title, items, rowOf, { count, keeps, length = 10, footer }) {
   }
   refill();
   const bar = element("div.bar", {}, element("h2", {}, title), total);
-  return element("section.list", { "aria-label": title }, bar, filter, rows, nothing, more, footer);
+  return element("section.list", { "aria-label": title }, bar, filter, rows, nothing, more);
 }
 
 // A button for each list, since the later ones are far down.

@@ -1,5 +1,6 @@
 // Finds the symbols, routes, files or lines that a search names, the likeliest first.
 
+const EXACT_TIERS = 3;
 let searchable;
 
 function entriesToSearch() {
@@ -23,7 +24,7 @@ function answers(route, words) {
   return isMethod && asked.length === own.length && own.every(fits);
 }
 
-// The closest names first, and among equals the most central.
+// The closest names first, and among equals the most central. A test is last unless it is exact.
 function matchesOfName({ name, words }) {
   const lower = name.toLowerCase();
   const isExact = ({ subject, own }) =>
@@ -34,15 +35,19 @@ function matchesOfName({ name, words }) {
     ({ subject }) => `.${subject.name}`.endsWith(`.${name}`) && !subject.isAside,
     (entry) => isExact(entry) && name.endsWith(ownName(entry.subject)), // The case matches too.
     (entry) => isExact(entry) || entry.name === words.join(".") || entry.own === lower,
-    ({ own }) => own.startsWith(lower),
+    ({ own }) => own.startsWith(lower) || words.includes(own),
     ({ own }) => hasWords(own, words),
     (entry) => hasWords(entry.name, words),
     () => true,
   ];
   searchable ??= entriesToSearch();
   const found = searchable.filter((entry) => hasWords(entry.text, words) || isExact(entry));
-  const tiers = grouped(found, (entry) => tests.findIndex((test) => test(entry)));
-  if (found.length || words.length > 1) return tests.flatMap((_, n) => tiers.get(n) ?? []);
+  const tierOf = (entry) => {
+    const tier = tests.findIndex((test) => test(entry));
+    return tier >= EXACT_TIERS && entry.subject.isAside ? tier + tests.length : tier;
+  };
+  const tiers = [...grouped(found, tierOf)].sort(([a], [b]) => a - b);
+  if (found.length || words.length > 1) return tiers.flatMap(([, entries]) => entries);
   // The qualifier may be a variable, as in `self.crawl`, or a package that re-exports everything.
   const unqualified = name.match(/^[^.]+\.(.+)/)?.[1];
   return unqualified ? matchesOfName(parseQuery(unqualified)) : [];

@@ -24,11 +24,10 @@ function openDependency(place, { from, to, links }) {
   ];
 }
 
-function entryLists(place) {
+function entryLists(place, withTests) {
   const inside = new Set(filesIn(place));
-  const entries = project.entryPoints
-    .map(([row]) => symbols[row])
-    .filter(({ file }) => inside.has(file));
+  const isWanted = ({ file }) => inside.has(file) && (withTests || !file.isAside);
+  const entries = project.entryPoints.map(([row]) => symbols[row]).filter(isWanted);
   const routeRow = (route) => subjectRow(route, route.name, handlerOf(route)?.name ?? "");
   const entryRow = (entry) =>
     subjectRow(entry, entry.name, `${entry.entryKind} · ${shortPath(entry.file)}`);
@@ -93,7 +92,7 @@ function placeView(place, address) {
   const bothEnds = ({ from, to }) => `${parts.labels.get(from)} → ${parts.labels.get(to)}`;
   const lists = () => [
     address.has("from") && note("The dependency that this link named is gone."),
-    ...entryLists(place),
+    ...entryLists(place, withTests),
     ...contentLists(place),
     dependencyList("Dependencies", inner, bothEnds),
     dependencyList("Uses", uses, ({ to }) => fullLabel(to)),

@@ -2,6 +2,7 @@
 
 const [CODE, STRING, PROSE, MARKUP, KEYWORD] = [..."cspmk"].map((letter) => letter.charCodeAt(0));
 const NEWLINE = 10;
+const TAG_OR_EXAMPLE = /^(@|>>>|<\/?\w+>|:[\w ]+:(?!`))/;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 // Return null for a file past the page's limit. `letters` has one of the above for each byte.
@@ -100,7 +101,7 @@ function descriptionOf(symbol) {
   const parts = [symbol.doc];
   while (isProseLine(source, line + 1) && !/("""|'''|\*\/)\s*$/.test(lineText(source, line))) {
     const next = lineText(source, (line += 1)).replace(/^[\s/*#!]+|\s*("""|'''|\*\/)?\s*$/g, "");
-    if (!/^[^@:<>]/.test(next)) break;
+    if (!next || TAG_OR_EXAMPLE.test(next)) break;
     if (parts.length === 5) return `${parts.join(" ")} …`;
     parts.push(next);
   }

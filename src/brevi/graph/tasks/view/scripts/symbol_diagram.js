@@ -62,8 +62,8 @@ const middleOf = (box) => box.y + box.height / 2;
 
 function inColumns(centre, users, used, room) {
   const gap = Math.min(64, room * 0.05);
-  const width = Math.min(320, (room - 2 * gap) * 0.35);
-  centre.width = Math.min(Math.max(150, centre.width), room - 2 * (gap + width));
+  centre.width = Math.min(Math.max(120, centre.width), room * 0.3);
+  const width = Math.min(320, (room - centre.width) / 2 - gap);
   const height =
     Math.max(sideHeight(users), sideHeight(used), PAGER_HEIGHT + CENTRE_HEIGHT + 8) - 8;
   Object.assign(centre, { x: room / 2, y: (PAGER_HEIGHT + height - CENTRE_HEIGHT) / 2 });
@@ -107,8 +107,8 @@ function inStack(centre, users, used, room) {
 
 function arrangeAround(symbol, users, used, room) {
   const centre = {
-    element: boxElement(symbol, "box.centre", symbol.name, symbol.kind),
-    width: boxWidth(symbol.name, symbol.kind),
+    element: boxElement(symbol, "box.centre", ownName(symbol), symbol.kind),
+    width: boxWidth(ownName(symbol), symbol.kind),
     height: CENTRE_HEIGHT,
     isCentre: true,
   };

@@ -11,6 +11,7 @@ const ROLE_TITLES = {
   override: "Overridden",
   import: "Imported",
 };
+const UNSEARCHED = "Templates, configuration and longer strings may name it too. See ";
 const CALL_WORDS = new Map([
   ["route", ["Requested from", "caller", "Runs"]],
   ["module", ["Imported by", "importer", "Calls"]],
@@ -28,7 +29,11 @@ function neighbours(links, end) {
 
 const inOrder = (links, end) => neighbours(links, end).flatMap(([, found]) => found);
 
-const asWritten = (a, b) => isHandler(b) - isHandler(a) || a.line - b.line || a.column - b.column;
+const asWritten = (a, b) =>
+  isHandler(b) - isHandler(a) ||
+  a.target.isAside - b.target.isAside ||
+  a.line - b.line ||
+  a.column - b.column;
 
 function roleLists(symbol, roles) {
   const byRole = grouped(usesOf(symbol), (link) => link.role);
@@ -39,23 +44,15 @@ function roleLists(symbol, roles) {
 }
 
 function unsettledList(symbol) {
-  if (!symbol.owner || symbol.kind === "route") return null;
-  const rest = note(
-    "Templates, configuration and longer strings may name it too. See ",
-    command("refs", symbol),
-  );
   const unlikely = ({ file, reason }) => 2 * file.isAside + (reason === "string");
   const found = [...grouped(unsettledUsesOf(symbol), lineKey).values()].map(([first]) => first);
   found.sort((a, b) => unlikely(a) - unlikely(b));
   const holder = (word) => (word.source ??= symbolAt(word.file, word.line) ?? word.file.topLevel);
-  return (
-    list("Unsettled", found, (word) => linkRow(word, holder(word)), {
-      count: (kept) => `${counted(kept.length, "line")} that may use it`,
-      keeps: (query, word) => isLinkOf(query, word, holder(word)),
-      length: 5,
-      footer: rest,
-    }) ?? rest
-  );
+  return list("Unsettled", found, (word) => linkRow(word, holder(word)), {
+    count: (kept) => `${counted(kept.length, "line")} that may use it`,
+    keeps: (query, word) => isLinkOf(query, word, holder(word)),
+    length: 5,
+  });
 }
 
 function callLists(symbol, callers, callees) {
@@ -116,6 +113,7 @@ function symbolView(symbol, address) {
     panel: [
       ...(isCallable ? callLists(symbol, incoming, outgoing) : useLists(symbol)),
       ...relativeLists(symbol),
+      symbol.owner && !isRoute && note(UNSEARCHED, command("refs", symbol)),
     ],
   };
 }
