@@ -144,6 +144,8 @@ def test_the_main_tools_are_offered_without_a_search(session):
         return
     for tool in ("callers", "context", "recall"):
         assert any(re.search(rf"brevi[-_.]+{tool}$", name) for name in tools(session.first))
+    deferred = [tool["name"] for tool in session.first["tools"] if tool.get("defer_loading")]
+    assert "brevi" not in " ".join(deferred)
 
 
 def test_doctor_finds_nothing_to_report(session):

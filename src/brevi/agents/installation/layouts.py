@@ -66,7 +66,8 @@ def layout(agent: str, root: Path | None) -> list[Choices]:
             servers = (Settings(folder / "mcp.json", server, comments=True),)
             return [servers, *_hooks(agent, folder / "hooks.json")]
         case "copilot":
-            server = Server("mcpServers", {"type": "local", "tools": ["*"]})
+            fields = {"type": "local", "tools": ["*"]}
+            server = Server("mcpServers", fields, defaults={"deferTools": "never"})
             servers = (Settings(folder / ("mcp.json" if root else "mcp-config.json"), server),)
             return [servers, *_hooks(agent, folder / "hooks/brevi.json")]
         case "opencode":
