@@ -16,7 +16,8 @@ from brevi.output.regexes import lazy
 MOST_CACHED: Final = 1 << 14
 
 _DIGITS: Final = bytes.maketrans(b"23456789", b"1" * 8)
-_ID: Final = lazy(r"\b(?=[01a-f]{8})(?=[a-f]*+[01])[01]*+[a-f][01a-f]*+(?:-[01a-f]{4,})*\b")
+_ID: Final = lazy(r"[01a-f](?<!\w.)[01a-f]{7,}+(?:-[01a-f]{4,})*\b")
+"""It starts with a character, and not with `\\b`, so that a search can skip to one."""
 _INNER_ZERO: Final = lazy("0(?<=[01]0)")
 
 
@@ -31,4 +32,7 @@ def _form(line: bytes) -> str:
 
 
 def _plain_id(found: re.Match[str]) -> str:
-    return ("1a" if found[0] < "a" else "a1").ljust(len(found[0]), "a")
+    word = found[0]
+    if not (word.strip("01-") and word.strip("abcdef-")):
+        return word  # It is a number or a name.
+    return ("1a" if word < "a" else "a1").ljust(len(word), "a")
