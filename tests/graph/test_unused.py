@@ -450,6 +450,11 @@ HIDDEN_USES = {
         'import Base from "./a"\nclass A extends Base {\n  deadMethod() {}\n}\nrun(new A().go())',
         {"src/a.ts": "class Base {\n  go() {}\n}\nexport default Base\n"},
     ),
+    "the input of a test": {
+        "App.java": "class App {\n  public static void main(String[] a) {}\n"
+        "  static void dead() {}\n}\n",
+        "testData/Input.java": "class Input {}\n",
+    },
     "a lazy import": web(
         'load(() => import("./a"))', {"src/a.ts": "export function loader() {}\n"}
     ),

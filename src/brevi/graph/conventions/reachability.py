@@ -157,6 +157,10 @@ _SAMPLES: Final = (
     " benchmarks/* benches/* fuzz/* templates/* template/* static/* public/* .*/*"
 )
 
+_TEST_DATA: Final = (
+    "test[-_]data/* testdata/* test[-_]files/* testfiles/* fixtures/* __fixtures__/* golden/*"
+)
+
 MIGRATIONS: Final = "migrations/* alembic/*"
 
 MANUALS: Final = "doc/* docs/*"
@@ -528,8 +532,9 @@ _ROWS: Final = {
 
 
 def is_sample(path: str) -> bool:
-    """Whether code is there to be read, copied or run by hand. A package's name does not count."""
-    return matches(_SAMPLES, re.sub(r"(^|/)(src|com|org)/.*", "/", path))
+    """Whether code is there to be read, copied, run by hand or fed to a test."""
+    folders = re.sub(r"(^|/)(src|com|org)/.*", "/", path)  # A package's name does not count.
+    return matches(_SAMPLES, folders) or matches(_TEST_DATA, path.lower())
 
 
 def reachability_of(language: str) -> Reachability:
