@@ -20,7 +20,7 @@ from brevi.bench.graph import (
 )
 from brevi.bench.graph.arms import ARMS
 from brevi.bench.graph.results import Results, conditions
-from brevi.bench.report import ignore, output, plots, skills, standings, summary
+from brevi.bench.report import context, ignore, output, plots, skills, standings, summary
 from brevi.bench.report.stored import Stored
 
 BlockRenderer = Callable[[Stored], list[str]]
@@ -166,6 +166,15 @@ BLOCKS: Final = {
     ),
     "spread": Block("Spread", "graph accuracy", _spread),
     "compare": Block("Changes", "graph compare", _each("compare", compare.Change, compare.lines)),
+    **{
+        name: Block(title, "context", _each(name, context.Scored, context.lines))
+        for name, title in (
+            ("context-issues", "Context for SWE-bench's issues"),
+            ("context-fit", "Context for other tasks"),
+            ("context-lines", "Changed lines shown"),
+            ("context-subjects", "Context for commit subjects"),
+        )
+    },
     "output": Block("Command output", "output", _joined("output", output.Shortened, output.lines)),
     "skills": Block("Skills and tools", "skills", _joined("skills", skills.Rendered, skills.lines)),
     "ignore": Block(
