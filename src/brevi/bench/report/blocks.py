@@ -20,7 +20,7 @@ from brevi.bench.graph import (
 )
 from brevi.bench.graph.arms import ARMS
 from brevi.bench.graph.results import Results, conditions
-from brevi.bench.report import context, ignore, output, plots, skills, standings, summary
+from brevi.bench.report import changes, context, ignore, output, plots, skills, standings, summary
 from brevi.bench.report.stored import Stored
 
 BlockRenderer = Callable[[Stored], list[str]]
@@ -36,7 +36,7 @@ _PANELS: Final = {
 class Block(NamedTuple):
     title: str
     command: str
-    """The `brevi bench` subcommand that stores its results."""
+    """The `brevi bench` subcommand or the script that stores its results."""
     lines: BlockRenderer
 
 
@@ -180,6 +180,13 @@ BLOCKS: Final = {
     "ignore": Block(
         "Ignore files", "ignore", _joined("ignore", ignore.Fitted | ignore.Matched, ignore.lines)
     ),
+    "review": Block(
+        "Review", "scripts/measure_review.py", _joined("review", changes.Reviewed, changes.reviewed)
+    ),
+    **{
+        name: Block(title, "scripts/measure_unused.py", _joined(name, row, render))
+        for name, title, row, render in changes.UNUSED
+    },
 }
 
 PLOTS: Final = {

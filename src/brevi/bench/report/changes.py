@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final
 
 import msgspec
 
@@ -117,3 +118,12 @@ def deleted(rows: Sequence[Deleted]) -> Iterator[str]:
             for r in rows
         ),
     )
+
+
+UNUSED: Final[tuple[tuple[str, str, type, Callable[[Any], Iterator[str]]], ...]] = (
+    ("unused-traced", "Unused code that ran", Traced, traced),
+    ("unused-delete", "Deleting the unused code", Deleted, deleted),
+    ("unused-planted", "Planted dead code", Counted, counted),
+    ("unused-history", "Dead code from history", Counted, counted),
+)
+"""Each experiment's name, title, row and table."""

@@ -66,7 +66,8 @@ def _fill(stored: Stored, template: Path, page: Path) -> dict[Path, str | None]:
             link = "/".join(file.as_uri().split("/")[-1 if page.parent == folder else -2 :])
             lines += [f"![{plot.title}]({link})"] if drawn else []
         elif block := BLOCKS.get(name):
-            lines += block.lines(stored) or [f"Not run: `brevi bench {block.command}`."]
+            program = "python" if block.command.endswith(".py") else "brevi bench"
+            lines += block.lines(stored) or [f"Not run: `{program} {block.command}`."]
         else:
             known = ", ".join([*BLOCKS, *PLOTS])
             raise BreviError(f"{template}: no block is named {name}; they are {known}")
