@@ -36,7 +36,7 @@ def test_the_page_is_written_beside_the_index_and_no_browser_opens(project, monk
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
     path = project.write(SHOP).root / ".brevi/view.html"
-    assert project.brevi("view") == (0, f"{path}\n", "")
+    assert project.brevi("view")[:2] == (0, f"{path}\n")
     assert path.read_bytes() == project.graph.view().encode()
     assert not opened
     assert "no browser was found" in project.brevi("view", "--open").err
@@ -48,6 +48,29 @@ def test_the_page_goes_where_it_is_asked_to(project):
     written = (project.root / "page.html").read_bytes()
     assert answer == {"path": str(project.root / "page.html"), "bytes": len(written)}
     assert project.brevi("view", "buy", "-o", "-").out.encode() == written
+
+
+@pytest.mark.parametrize("options", [[], ["-o", "page.html", "--json"], ["-o", "-"]])
+def test_the_command_says_that_the_page_holds_source(project, options):
+    [line] = project.write(SHOP).brevi("view", *options).err.splitlines()
+    assert "holds the project's source" in line
+
+
+def test_the_page_holds_nothing_that_is_ignored_skipped_or_no_source(project):
+    code = {"cell_type": "code", "source": ["def kept(): ..."], "outputs": [{"text": "PRIVATE"}]}
+    files = {
+        ".gitignore": "local.py\n",
+        "local.py": "PRIVATE = 1\n",
+        ".env": "KEY=PRIVATE\n",
+        "settings.yaml": "key: PRIVATE\n",
+        "package.json": '{"description": "PRIVATE"}',
+        "node_modules/a/index.js": "const PRIVATE = 1\n",
+        "a.min.js": "const PRIVATE = 1\n",
+        "a.ipynb": json.dumps({"cells": [code], "metadata": {"author": "PRIVATE"}}),
+    }
+    page = project.write(files).graph.view()
+    assert [text for text, _ in Page(page).sources] == ["def kept(): ..."]
+    assert "PRIVATE" not in page
 
 
 def test_the_page_is_the_same_after_a_sync_as_after_a_cold_build(project):

@@ -1,9 +1,10 @@
 """The page that `brevi view` writes, as Chromium and Firefox show it from `file://`."""
 
+import json
 import os
 import random
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from browser import CHROMIUM, FIREFOX, Chromium, chromium, firefox
@@ -239,6 +240,48 @@ def test_past_the_limit_tests_lose_their_source_and_the_page_says_so(tab, projec
     assert "this file did not fit" in tab.texts(".source .note")[0]
 
 
+def test_a_file_with_a_bom_crlf_and_tabs_has_its_links_and_its_indents(tab, project):
+    lines = ["def größe(): ...", "def run():", "\tif 1:", "\t\tif 2:", "\t\t\tif 'é😀': größe()"]
+    (project.root / "a.py").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    tab.open(written(project) + "#path=a.py")
+    assert tab.texts(".source .line") == lines
+    assert tab.texts(".source a") == ["größe", "run", "größe"]
+    lefts = tab.each(".source .keyword", "e.getBoundingClientRect().left")[1:]
+    steps = [after - before for before, after in pairwise(lefts)]
+    assert steps == [pytest.approx(30, abs=3)] * 3
+
+
+@pytest.mark.parametrize("indent", [1, None])
+def test_a_notebook_is_shown_as_its_code(tab, project, indent):
+    first = ["%pip install x\n", "def f(text):\n", '    return "é\\n", f  # again']
+    cells = [
+        {"cell_type": "code", "source": first, "outputs": [{"text": ["1\n", "2\n"]}]},
+        {"cell_type": "markdown", "source": ["Words"]},
+        {"cell_type": "code", "source": ['%time f("é"), f("\\"")']},
+    ]
+    project.write({"a.ipynb": json.dumps({"cells": cells}, indent=indent)})
+    tab.open(written(project) + "#path=a.ipynb")
+    shown = "\n".join(tab.each(".source .line", "e.innerText.trimEnd()"))
+    code = [*"".join(first[1:]).split("\n"), *[""] * bool(indent), 'f("é"), f("\\"")']
+    assert shown.split("\n") == code
+    assert tab.texts(".source .listing a") == ["f"] * 4
+    assert tab.texts(".source .comment") == ["# again"]
+
+
+def test_ruby_s_calls_without_brackets_are_whole_and_a_route_s_helper_is_a_link(tab, project):
+    files = {
+        "config/routes.rb": 'Rails.application.routes.draw do\n  get "/a", to: "a#b", as: :shop\n'
+        "end\n",
+        "app/a.rb": "def pay(*all); end\ndef tip; end\n"
+        "def run\n  pay 1,\n    tip,\n    shop_path(2)\nend\n",
+    }
+    tab.open(written(project.write(files), "pay"))
+    assert len(tab.texts(f"{CALLERS} .line")) == 3
+    assert tab.texts(f"{CALLERS} .use") == ["pay", "tip", "shop_path"]
+    find(tab, "tip", "tip")
+    assert tab.texts(f"{CALLERS} .line") == ["tip,"]
+
+
 def test_a_long_file_is_shown_in_part_and_then_whole(tab):
     find(tab, "hub.py", "hub.py")
     assert len(tab.texts(".source .line")) == 500
@@ -277,6 +320,20 @@ def test_an_arrow_opens_its_uses(tab, sample):
     tab.wait_for("#panel h2", ["admin/ → web/"])
     assert tab.texts("#panel .place") == ["admin/tools.py:3", "admin/tools.py:2"]
     assert tab.texts(".arrow.chosen") == ["admin/ → web/: 2 uses"]
+
+
+def test_the_import_of_a_package_is_one_use_and_points_at_none_of_its_files(tab, project):
+    files = {
+        "go.mod": "module shop\n",
+        "doc.go": "package shop\n",
+        "buy.go": "package shop\nfunc Buy() {}\n",
+        "db/a.go": "package db\n",
+        "db/b.go": "package db\n",
+        "cmd/main.go": 'package main\nimport "shop"\nimport _ "shop/db"\n'
+        "func main() { shop.Buy() }\n",
+    }
+    tab.open(written(project.write(files)))
+    assert sorted(tab.texts(".arrow")) == ["cmd/ → buy.go: 1 use", "cmd/ → db/: 1 use"]
 
 
 def reach(pairs):
@@ -432,6 +489,19 @@ def test_a_link_to_a_file_that_moved_offers_the_symbol_in_its_new_place(tab, url
         ("self.checkout", "Cart.checkout", "shop/cart.py:9"),
         ("cart.py:15", "buy", "shop/cart.py:15"),
         ('File "/srv/shop/cart.py", line 10', "Cart.checkout", "shop/cart.py:10"),
+        ("./shop/cart.py:15:3", "buy", "shop/cart.py:15"),
+        ("cart.py:line 15", "buy", "shop/cart.py:15"),
+        ("cart.py(15,3)", "buy", "shop/cart.py:15"),
+        ("def buy(item):", "buy", "shop/cart.py:13"),
+        ("await self.checkout(", "Cart.checkout", "shop/cart.py:9"),
+        ("new Cart<T>()", "Cart", "shop/cart.py:4"),
+        ("shop.(*Safe).Open", "Safe.Open", "go/open.go:4"),
+        ("func (t *Safe) Open() {", "Safe.Open", "go/open.go:4"),
+        ("échō()", "échō", f"{ODD_FOLDER}/odd.py:1"),
+        ("shop.cart", "cart.py", "shop/cart.py"),
+        ("./shop/cart.py", "cart.py", "shop/cart.py"),
+        ("admin/", "admin", "admin"),
+        ("http://localhost:5000/items/7?x=1", "POST /items/{key}", "web/app.py:6"),
         ("save cached", "CachedStore.save", "shop/store.py:17"),
         ("cart buy", "buy", "shop/cart.py:13"),
         ("POST /items/7", "POST /items/{key}", "web/app.py:6"),
@@ -443,6 +513,12 @@ def test_search_takes_what_people_type(tab, text, name, place):
     assert tab.texts("#match0 > span") == [name, place]
 
 
+def test_any_start_of_a_search_gets_an_answer(tab):
+    texts = ["new Cart<T>(a)", "http://localhost/items/7", "shop.(*Safe).Open", "../a.py(1,2)"]
+    starts = [text[:end] for text in texts for end in range(1, len(text))]
+    assert tab.value(f"{json.dumps(starts)}.map(matchesOf).every(Array.isArray)")
+
+
 def test_a_line_that_is_searched_for_is_pointed_at(tab):
     find(tab, "till.py:28", "Till.close")
     assert tab.texts(".pointed") == ["    return self.paid"]
@@ -452,7 +528,7 @@ def test_a_search_says_what_it_left_out_or_that_nothing_matches(tab):
     tab.press("/")
     tab.type("user")
     assert tab.texts("#matches p") == ["1,960 more. Add a word."]
-    tab.type("(*")
+    tab.type("[*")
     assert tab.texts("#matches") == ["Nothing matches."]
 
 

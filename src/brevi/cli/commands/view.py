@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Final
 
 import click
 
@@ -10,6 +11,8 @@ from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import print_bytes, warn
 from brevi.errors import BreviError
 from brevi.graph.store.home import index_folder
+
+_HOLDS_SOURCE: Final = "the page holds the project's source code, so take care where you share it"
 
 
 @click.command(short_help="Write a page for exploring the code in a browser.")
@@ -35,6 +38,7 @@ def view(
         page = graph.view(symbol).encode()
     if output == "-":
         print_bytes(page)
+        warn(_HOLDS_SOURCE)
         return
     if output:
         path = (start / output).absolute()
@@ -47,6 +51,7 @@ def view(
         except OSError as error:
             raise BreviError(f"{path}: {error.strerror or error}") from error
     tell({"path": str(path), "bytes": len(page)}, lambda _: [str(path)], as_json)
+    warn(_HOLDS_SOURCE)
     if in_browser:
         import webbrowser
 

@@ -18,6 +18,7 @@ from brevi.graph.queries.unknowns import unknowns
 from brevi.graph.store.schema import SETTLED_BY_FLOW
 from brevi.graph.tasks.centrality import centrality, is_auxiliary
 from brevi.graph.tasks.view.links import links_in
+from brevi.graph.tasks.view.notebooks import Notebook
 from brevi.graph.tasks.view.sources import Source, SourceFile
 from brevi.graph.tasks.view.unsettled import Candidates
 
@@ -55,6 +56,7 @@ class Contents:
         self._held = self._within_limit()
         self.sources: dict[int, Source] = {}
         """By the number of the file."""
+        self._notebooks: dict[str, Notebook] = {}
         self._files = [self._file(number, path) for number, path in enumerate(self._declared)]
 
     def tables(self, start: Node | None) -> dict[str, object]:
@@ -95,22 +97,33 @@ class Contents:
     def _file(self, number: int, path: str) -> dict[str, object]:
         declared, rows = self._declared[path], self._rows
         names = self._references.stored_in(path)
-        links: list[int] = []
-        for line, column, source, target, manner in links_in(self._index, path, names.uses):
-            links += line, column, rows[source], rows[target], self._manners[manner]
         unsettled: list[int] = []
         if path in self._held:
             file = SourceFile(self._index, declared, names)
-            self.sources[number] = file.source()
+            if path.endswith(".ipynb"):
+                self._notebooks[path] = Notebook(file)
+                self.sources[number] = self._notebooks[path].source()
+            else:
+                self.sources[number] = Source.of(file.data, file.mask)
             for line, column, reason, candidates in self._candidates.of_words_in(file):
-                unsettled += line, column, self._doubts[reason, candidates]
+                unsettled += *self._place(path, line, column), self._doubts[reason, candidates]
+        links: list[int] = []
+        for line, column, source, target, manner in links_in(self._index, path, names.uses):
+            links += self._place(path, line, column)
+            links += rows[source], rows[target], self._manners[manner]
         return {
             "path": path,
             "module": declared[0].module,
             "isAside": is_auxiliary(path),
+            "isNotebook": path in self._notebooks,
             "links": links,
             "unsettled": unsettled,
         }
+
+    def _place(self, path: str, line: int, column: int) -> tuple[int, int]:
+        """Return where a place in a file is in the source that the page has."""
+        notebook = self._notebooks.get(path)
+        return line, notebook.column(line, column) if notebook else column
 
     def _symbols(self) -> Iterator[tuple[str | int, ...]]:
         nodes, texts = self._nodes, self._texts
@@ -123,7 +136,8 @@ class Contents:
                 owner = -1 if node.is_module else self._rows[owners[node.id]]
                 yield (
                     *(node.label, texts[node.kind], number, owner, ranks[node.id]),
-                    *(node.line, node.name_column, node.start_line, node.end_line),
+                    *self._place(path, node.line, node.name_column),
+                    *(node.start_line, node.end_line),
                     *(texts[node.signature], texts[node.doc], unresolved[node.id]),
                     int(is_in_test(path, node)),
                 )

@@ -22,28 +22,36 @@ from brevi.graph.queries.lexical import Lexical
 from brevi.graph.uses import FileUses, Positions, Role
 
 _WORD: Final = re.compile(rb"([\w\x80-\xff]+)")
-_NOT_CODE: Final = re.compile(rb"s+|p+|m+")
+_MARKED: Final = re.compile(rb"s+|p+|m+|k+")
+_STRING: Final = re.compile(rb"s+")
+_CODE: Final = ord("c")
 _SIGILS: Final = b"$@#:"
 
 
 class Source(NamedTuple):
     text: str
     marks: list[int]
-    """Three numbers for each mark: its distance from the last one's end, its length, its letter.
+    """Three numbers for each mark: its distance from the last one's end, its length, its letter."""
 
-    The letter is that of `Lexical.mask`, or `k` for a keyword.
-    """
+    @classmethod
+    def of(cls, data: bytes, mask: bytes | bytearray) -> Source:
+        marks: list[int] = []
+        previous = 0
+        for found in _MARKED.finditer(mask):
+            start, end = found.span()
+            marks += start - previous, end - start, mask[start]
+            previous = end
+        return cls(data.decode(), marks)
 
 
 class SourceFile:
     def __init__(self, index: Index, declared: list[Node], names: FileUses) -> None:
         self.path, self.language = declared[0].path, declared[0].language
-        self._text = "\n".join(index.lines(self.path))
-        self.data = self._text.encode()
+        self.data = "\n".join(index.lines(self.path)).encode()
         lines = self.data.split(b"\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        mask = Lexical(self.path, self.data.decode("latin-1"), self.language).mask()
-        self._spans = [(*found.span(), found[0][0]) for found in _NOT_CODE.finditer(mask)]
+        self.mask = Lexical(self.path, self.data.decode("latin-1"), self.language).mask()
+        """A letter for each byte: that of `Lexical.mask`, or `k` in a keyword."""
 
         # Flow may find only some of a name's targets, so it does not settle the name.
         written = (use for use in names.uses if use[2] != Role.IMPLICIT and use[5] not in FLOWS)
@@ -56,35 +64,29 @@ class SourceFile:
         self.unbound: list[tuple[int, bytes]] = []
         """Each word of code that is neither settled nor a keyword, with its offset."""
         keywords = _keywords(dialect_of(self.language, self.path).grammar)
-        for offset, word in self._unsettled_words(mask):
+        for offset, word in self._unsettled_words():
             if word in keywords and offset not in self.unknown_members:
-                self._spans.append((offset, offset + len(word), ord("k")))
-            elif not mask.startswith(b"s", offset + len(word)):  # It is not a string's prefix.
+                self.mask[offset : offset + len(word)] = b"k" * len(word)
+            elif not self.mask.startswith(b"s", offset + len(word)):  # It is no string's prefix.
                 self.unbound.append((offset, word))
-
-    def source(self) -> Source:
-        marks: list[int] = []
-        previous = 0
-        for start, end, letter in sorted(self._spans):
-            marks += start - previous, end - start, letter
-            previous = end
-        return Source(self._text, marks)
 
     def strings(self) -> Iterator[tuple[int, bytes]]:
         """Yield the offset and the text of each string, without its quotes."""
-        for start, end, letter in self._spans:
-            if letter == ord("s"):
-                yield start + 1, self.data[start + 1 : end - 1]
+        for found in _STRING.finditer(self.mask):
+            yield found.start() + 1, self.data[found.start() + 1 : found.end() - 1]
+
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[line - 1] + column
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1]
 
-    def _unsettled_words(self, mask: bytearray) -> Iterator[tuple[int, bytes]]:
+    def _unsettled_words(self) -> Iterator[tuple[int, bytes]]:
         pieces = _WORD.split(self.data)
         starts = list(accumulate(map(len, pieces)))[::2]
         for offset, word in zip(starts, pieces[1::2], strict=False):
-            if mask[offset] == ord("c") and offset not in self.settled:
+            if self.mask[offset] == _CODE and offset not in self.settled:
                 yield offset, word
 
     def _offsets(self, positions: Positions) -> set[int]:

@@ -3,17 +3,24 @@
 const BODY_LINES = 500;
 const EXCERPT_LINES = 30;
 const EXCERPT_REACH = 200; // The bytes of a long line that an excerpt has on each side of its name.
+const TAB_SIZE = 4; // as in code.css
 const CLASSES = { [STRING]: "string", [PROSE]: "comment", [KEYWORD]: "keyword" };
 const LITERAL = /\b(\d[\w.]*|true|false|True|False|None|null|nil|undefined)\b(?!=\w)/;
+
+// Only a notebook has a carriage return, which breaks a line: see notebooks.py.
+const withBreaks = (text) =>
+  text.split("\r").flatMap((part, n) => (n ? [element("br", {}), part] : part));
 
 function highlighted(source, start, end) {
   const runs = [];
   for (let from = start, to = start; from < end; from = to) {
     while (to < end && source.letters[to] === source.letters[from]) to += 1;
     const [letter, text] = [source.letters[from], textBetween(source, from, to)];
-    const withLiterals = (part, n) => (n % 2 ? element("span.literal", {}, part) : part);
-    if (letter === CODE) runs.push(text.split(LITERAL).map(withLiterals));
-    else runs.push(CLASSES[letter] ? element(`span.${CLASSES[letter]}`, {}, text) : text);
+    const withLiterals = (part, n) =>
+      n % 2 ? element("span.literal", {}, part) : withBreaks(part);
+    if (letter === CODE) runs.push(text.split(LITERAL).flatMap(withLiterals));
+    else if (letter === MARKUP) runs.push(withBreaks(text));
+    else runs.push(element(`span.${CLASSES[letter]}`, {}, withBreaks(text)));
   }
   return runs.flat();
 }
@@ -37,11 +44,16 @@ function around({ bytes }, middle, start, end) {
   return [whole(first), whole(Math.min(end, middle + EXCERPT_REACH))];
 }
 
+// How far in a wrapped line goes on. Tab stops count from there, so it must be one of them.
+function hangOf(text) {
+  const indent = text.match(/^[ \t]*/)[0].replaceAll("\t", " ".repeat(TAB_SIZE));
+  return TAB_SIZE * Math.min(4, 1 + Math.floor(indent.length / TAB_SIZE));
+}
+
 // `focus` is the link that an excerpt is about.
 function lineElement(file, line, margin, focus) {
   const source = sourceOf(file);
   const [lineStart, lineEnd] = [source.starts[line], source.starts[line + 1] - 1];
-  const indent = Math.max(0, lineText(source, line).search(/[^ \t]/));
   const lineMargin = Math.min(lineStart + margin, lineEnd);
   const middle = line === focus?.line ? lineStart + focus.column : lineMargin;
   let [at, end] = focus ? around(source, middle, lineMargin, lineEnd) : [lineMargin, lineEnd];
@@ -58,7 +70,7 @@ function lineElement(file, line, margin, focus) {
   parts.push(highlighted(source, at, end), end < lineEnd && "…");
   // An empty element would be left out of copied text.
   const code = element("code", {}, lineMargin < lineEnd ? parts.flat() : element("br", {}));
-  code.style.setProperty("--indent", Math.min(12, Math.max(0, indent - margin)));
+  code.style.setProperty("--hang", `${hangOf(lineText(source, line).slice(margin))}ch`);
   return element("div.line", { "data-line": String(line) }, code);
 }
 
@@ -77,7 +89,10 @@ function allowSelection(event) {
 // The lines from `first` to `last`, less their common indent. Past `most`, a button shows the rest.
 function listing(file, [first, last], most, focus) {
   const source = sourceOf(file);
-  const lines = Array.from({ length: Math.max(0, last - first + 1) }, (_, n) => first + n);
+  // What a notebook has between two cells is left out, so one blank line stands for it.
+  const isShown = (line) =>
+    !file.isNotebook || lineText(source, line) || lineText(source, line - 1);
+  const lines = Array.from({ length: last - first + 1 }, (_, n) => first + n).filter(isShown);
   const indents = lines
     .map((line) => lineText(source, line).search(/[^ \t]/))
     .filter((n) => n >= 0);
@@ -121,5 +136,8 @@ function sourceCard(symbol, at, title = "Source") {
   const href = addressOf(symbol.file, { at: symbol.line });
   const place =
     symbol.owner && element("a.place", { href }, wrapped(`${symbol.file.name}:${symbol.line}`));
-  return card("source", title, place || element("span.count", {}, counted(last, "line")), lines);
+  const extent = symbol.file.isNotebook
+    ? "Only the Python code, numbered by the lines of the JSON"
+    : counted(last, "line");
+  return card("source", title, place || element("span.count", {}, extent), lines);
 }

@@ -17,11 +17,22 @@ function isDependency({ source, target, role, kind, evidence }, withTests) {
   return isWanted && !isPartOfPath && role !== "override" && !UNAWARE.has(evidence);
 }
 
+// The import of a package, as in Go, is a link to each of its files. Return all of those.
+function linksOfImport(link) {
+  const isUnwritten = ({ role, column }) => role === "import" && column < 0;
+  if (!isUnwritten(link)) return [link];
+  link.file.importsByLine ??= grouped(link.file.links.filter(isUnwritten), (each) => each.line);
+  return link.file.importsByLine.get(link.line);
+}
+
 // Return each { from, to, links }, the heaviest first. `partOf` gives a symbol's part, if any.
 function dependenciesAmong(links, partOf) {
-  const crossing = links.filter(({ source, target }) => {
-    const [from, to] = [partOf(source), partOf(target)];
-    return from && to && from !== to;
+  const crossing = links.filter((link) => {
+    const [from, to] = [partOf(link.source), partOf(link.target)];
+    // A package counts once, and only for a part that has all of it.
+    const [first, ...rest] = linksOfImport(link);
+    const isWhole = link === first && rest.every(({ target }) => partOf(target) === to);
+    return from && to && from !== to && isWhole;
   });
   const found = [...grouped(crossing, (link) => partOf(link.source))].flatMap(([from, leaving]) =>
     [...grouped(leaving, (link) => partOf(link.target))].map(([to, links]) => ({

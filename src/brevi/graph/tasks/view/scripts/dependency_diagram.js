@@ -46,7 +46,9 @@ function dependencyCard(place, { labels, inside }, dependencies, withTests) {
     parts.length > drawn.length && counted(parts.length - drawn.length, "less used part"),
   ].filter(Boolean);
   const caption = note(
-    "An arrow points at what is used. Click it for the uses. ",
+    shown.length
+      ? "An arrow points at what is used. Click it for the uses. "
+      : "No part here is known to use another. ",
     shown.some(({ from, to }) => order.indexOf(from) > order.indexOf(to)) &&
       "An orange one closes a cycle. ",
     omitted.length > 0 && `Only in the lists: ${omitted.join(" and ")}.`,

@@ -25,45 +25,39 @@ function move(dx, dy) {
 const JUMPS = { d: ".diagram", s: ".source", l: "#panel > *" };
 const partFor = (key) => document.querySelector(JUMPS[key]);
 
-const KEYS = new Map([
-  [
-    "/",
-    () => {
-      searchBox.focus();
-      searchBox.select();
-    },
-  ],
-  ["?", () => openGlossary()],
-  [
-    "d",
-    () => {
-      jumpTo(partFor("d"));
-      stepInDiagram(0, 0);
-    },
-  ],
-  ["s", () => jumpTo(partFor("s"))],
-  ["l", () => jumpTo(partFor("l"), rowLinks(byId("panel"))[0] ?? byId("panel"))],
-  ["f", () => byId("panel").querySelector("input")?.focus()],
-  ["Backspace", () => history.back()],
-  ["ArrowLeft", () => move(-1, 0)],
-  ["ArrowRight", () => move(1, 0)],
-  ["ArrowUp", () => move(0, -1)],
-  ["ArrowDown", () => move(0, 1)],
-  ["+", () => zoom(1.25)],
-  ["-", () => zoom(0.8)],
-  ["0", () => zoom()],
-]);
+const KEYS = {
+  "/"() {
+    searchBox.focus();
+    searchBox.select();
+  },
+  "?": () => openGlossary(),
+  d() {
+    jumpTo(partFor("d"));
+    stepInDiagram(0, 0);
+  },
+  s: () => jumpTo(partFor("s")),
+  l: () => jumpTo(partFor("l"), rowLinks(byId("panel"))[0] ?? byId("panel")),
+  f: () => byId("panel").querySelector("input")?.focus(),
+  Backspace: () => history.back(),
+  ArrowLeft: () => move(-1, 0),
+  ArrowRight: () => move(1, 0),
+  ArrowUp: () => move(0, -1),
+  ArrowDown: () => move(0, 1),
+  "+": () => zoom(1.25),
+  "-": () => zoom(0.8),
+  0: () => zoom(),
+};
 
 document.onkeydown = (event) => {
   const isForBrowser = event.altKey || event.ctrlKey || event.metaKey || byId("glossary").open;
-  if (isForBrowser || event.target.matches("input[type=search]") || !KEYS.has(event.key)) return;
-  if (KEYS.get(event.key)() !== false) event.preventDefault();
+  if (isForBrowser || event.target.matches("input[type=search]") || !KEYS[event.key]) return;
+  if (KEYS[event.key]() !== false) event.preventDefault();
 };
 // Firefox does not scroll to an element that is partly in sight.
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches(":is(a, button):focus-visible")) target.scrollIntoView({ block: "nearest" });
 });
-byId("back").onclick = KEYS.get("Backspace");
+byId("back").onclick = KEYS.Backspace;
 byId("forward").onclick = () => history.forward();
-byId("help").onclick = KEYS.get("?");
-for (const button of byId("jumps").children) button.onclick = KEYS.get(button.dataset.jump);
+byId("help").onclick = KEYS["?"];
+for (const button of byId("jumps").children) button.onclick = KEYS[button.dataset.jump];

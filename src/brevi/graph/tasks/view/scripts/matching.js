@@ -27,10 +27,12 @@ function answers(route, words) {
 // The closest names first, and among equals the most central. A test is last unless it is exact.
 function matchesOfName({ name, words }) {
   const lower = name.toLowerCase();
-  const isExact = ({ subject, own }) =>
-    subject.kind === "route"
-      ? answers(subject, words)
-      : subject.file && lower.endsWith(own) && isPublicName(name, subject);
+  const isExact = ({ subject, own }) => {
+    if (subject.kind === "route") return answers(subject, words);
+    if (subject.kind === "folder") return `/${subject.path}/`.endsWith(`/${name}`);
+    if (subject.file) return lower.endsWith(own) && isPublicName(name, subject);
+    return isFileOf({ path: lower }, subject) || (name.includes(".") && subject.module === name);
+  };
   const tests = [
     ({ subject }) => `.${subject.name}`.endsWith(`.${name}`) && !subject.isAside,
     (entry) => isExact(entry) && name.endsWith(ownName(entry.subject)), // The case matches too.
@@ -60,8 +62,17 @@ function matchesOfPlace(place) {
   return found.map((file) => ({ subject: symbolAt(file, at) ?? file, at }));
 }
 
+// Of text that was pasted from code, a stack trace or a browser, keep the name or the URL's path.
+function bare(text) {
+  return text
+    .replace(/^((async|await|class|def|fn|func|function|new) +)+(?=\S)/, "")
+    .replace(/(?<=^|\.)\((?:\w+ )?\*?(\w+)\)[. ]/, "$1.") // A Go method: (*Engine).Run
+    .replace(/(?<=^[^\s/]+)(<.*>|\(.*)/g, "") // Type arguments and arguments
+    .replace(/https?:\/\/[^/]+\/?/, "/");
+}
+
 // Return each { subject }, with the line `at` if the text names one.
 function matchesOf(text) {
-  const query = parseQuery(text.replace(/^([\w.:]+)\(.*\)$/, "$1"));
-  return query.place ? matchesOfPlace(query.place) : matchesOfName(query);
+  const { place } = parseQuery(text);
+  return place ? matchesOfPlace(place) : matchesOfName(parseQuery(bare(text)));
 }

@@ -2,7 +2,8 @@
 
 const LONGEST_NAME = 200;
 const NAME = /^[#$@]?[\p{L}\p{M}\p{N}_$]+/u;
-const REQUESTED = /^(\(?f?)((["'`]).*?\3)/; // A request is placed before its URL.
+// A request is placed at the end of the name that is called, which is before its URL if it has one.
+const REQUESTED = /^((?:<[^(]*>)?\(?f?)((["'`]).*?\3)/;
 
 // What to mark on a line, in order: its links, its declarations and its unsettled words.
 function namesOn(file, line) {
@@ -32,13 +33,14 @@ function textFrom(source, line, column) {
 // Return the offsets of the text that writes a name, or nothing if no text does.
 function extentOf(source, { line, column, role, kind, evidence, target }) {
   const rest = textFrom(source, line, column);
-  const extent = (text, skipped = 0) => {
-    const start = source.starts[line] + column + skipped;
-    return text && [start, start + new TextEncoder().encode(text).length];
-  };
+  const at = source.starts[line] + column;
+  const extent = (text, skipped = 0) =>
+    text && [at + skipped, at + skipped + new TextEncoder().encode(text).length];
   if (kind === "requests") {
     const [, opening = "", url] = rest.match(REQUESTED) ?? [];
-    return extent(url, opening.length);
+    // A route may be named by a helper, as in `story_path(story)`.
+    const helper = textBetween(source, Math.max(0, at - LONGEST_NAME), at).match(/\w*$/)[0];
+    return url ? extent(url, opening.length) : extent(helper, -helper.length);
   }
   const own = target && ownName(target).replace(/[?!=]$/, "");
   const word = evidence === "lookup" && rest.startsWith(own) ? own : rest.match(NAME)?.[0];

@@ -45,7 +45,7 @@ function entryLists(place, withTests) {
 function contentLists(place) {
   if (place.kind === "file") {
     const rowOf = (symbol) => subjectRow(symbol, symbol.name, `line ${symbol.line}`);
-    return [symbolList("Outline", place.symbols, { rowOf, length: 20 })];
+    return [symbolList("Outline", place.symbols, { rowOf, noun: "entry", length: 20 })];
   }
   const declared = filesIn(place).flatMap((file) => file.symbols.filter((each) => each.owner));
   const children = opened(place)

@@ -29,15 +29,8 @@ function filesIn(place) {
 }
 
 // Tests, examples and scripts are "aside". So is a folder that holds nothing else.
-const files = project.files.map(({ path, module, isAside, unsettled }, number) =>
-  Object.assign(placeAt(path, "file"), {
-    number,
-    module,
-    isAside,
-    unsettled,
-    symbols: [],
-    links: [],
-  }),
+const files = project.files.map((row, number) =>
+  Object.assign(placeAt(row.path, "file"), row, { number, symbols: [], links: [] }),
 );
 
 // The one symbol of a file that has no owner stands for the file's top level.

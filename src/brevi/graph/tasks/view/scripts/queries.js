@@ -1,9 +1,12 @@
 // Reads what a person types into the search box or a filter.
 
-// `place` is { path, line } for `engine.py:300`, or for a line of a traceback.
+// A file and a line, as editors, compilers, tracebacks and GitHub write them.
+const PLACE = /(?:\.+[/\\])*([^\s"(]+\.\w+)(?::(?:line )?|#L|", line |\((?=\d+,\d+\)))(\d+)\S*/;
+
+// `place` is { path, line }, if the text has one.
 function parseQuery(text) {
-  const written = text.trim().replace(/(?<=\w)\(\)?(?=\s|$)/g, "");
-  const place = written.match(/([^\s"(]+\.\w+)(?::|#L|", line )(\d+)\S*/);
+  const written = text.trim().replace(/(?<=\S)\(\)?(?=\s|$)/g, "");
+  const place = written.match(PLACE);
   const rest = place ? written.replace(place[0], "") : written;
   return {
     place: place && { path: place[1].toLowerCase().replaceAll("\\", "/"), line: Number(place[2]) },
@@ -12,7 +15,7 @@ function parseQuery(text) {
   };
 }
 
-const dotted = (name) => name.replace(/(?<=\w)(::|->|#|\\)(?=\w)/g, ".");
+const dotted = (name) => name.replace(/(?<=\S)(::|->|#|\\)(?=[\p{L}\d_])/gu, ".");
 const hasWords = (text, words) =>
   words.every((word) => text.includes(word) || text.includes(dotted(word)));
 

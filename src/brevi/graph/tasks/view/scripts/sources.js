@@ -86,8 +86,8 @@ function linesOfLink(source, { line, column, role, kind }) {
   const opening = kind === "builds" ? /^\w+ ?\{/ : /^[\w$#]+[?!.:]*(<[^(]*>|\[[^(]*\])? ?\(/;
   const head = rest.match(opening)?.[0];
   let last = head ? lineAt(source, otherBracket(source, name + head.length - 1, 1)) : line;
-  // Arguments with no brackets around them.
-  while (!head && /[,\\]\s*$/.test(lineText(source, last))) last += 1;
+  const hasBareArguments = !head && /^\w+[?!]? +[\w"@:[\\-]/.test(rest);
+  while (hasBareArguments && /[,\\]\s*$/.test(lineText(source, last))) last += 1;
   return [lineAt(source, receiverStart(source, name)), Math.min(last, source.lines)];
 }
 
