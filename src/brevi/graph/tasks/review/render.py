@@ -99,7 +99,7 @@ def _changed(each: ChangedSymbol) -> str:
         most = _PLACES.get(each.change, _FEW)
         parts.append(f"{total}: {_first(places, most, each.uses_omitted)}")
     if each.entry_points:
-        names = [entry.name for entry in each.entry_points]
+        names = list(dict.fromkeys(entry.name for entry in each.entry_points))
         parts.append(f"from {_first(names, _FEW, each.entry_points_omitted)}")
     return "; ".join(parts)
 
