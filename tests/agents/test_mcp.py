@@ -315,6 +315,8 @@ def piped(version, *more):
 
 @pytest.mark.parametrize("version", ["2024-11-05", "2025-06-18"])
 def test_a_script_that_writes_all_and_closes_gets_its_answers(shop, version):
+    # On a busy machine, a first build may take longer than the server waits.
+    shop.graph.index()
     done = subprocess.run(
         COMMAND, cwd=shop.root, input=piped(version), capture_output=True, timeout=60, check=True
     )
