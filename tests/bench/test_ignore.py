@@ -14,7 +14,7 @@ from brevi.bench.ignore.cases import read_cases
 from brevi.bench.ignore.coverage import GenericPatterns
 from brevi.bench.ignore.normalize import spellings
 from brevi.bench.ignore.timing import percentile
-from support import CHECKOUT, on_startup, posix_only
+from support import CHECKOUT, on_startup, posix_only, require_git
 
 RUST = {"name": "rust", "tree": ["Cargo.toml", "src/main.rs"], "expected": ["/target", "nonsense"]}
 SHOP = {
@@ -50,6 +50,7 @@ def rust(project):
 
 @pytest.fixture
 def real(project, generating):
+    require_git()
     generating(lambda tree: "*.tmp\n*.log\ndist/\n" + "target/\n" * (len(tree) == 1))
     return project.write({"repos.gz": gzip.compress(json.dumps(SHOP).encode()), **UPSTREAM})
 

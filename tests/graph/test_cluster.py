@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from tempfile import NamedTemporaryFile
 
 import pytest
 
@@ -58,7 +59,8 @@ class LocalCluster(ExitStack):
         folders = dict.fromkeys(
             ["HOME", "USERPROFILE", "DASK_TEMPORARY_DIRECTORY"], str(self.folder)
         )
-        with open(self.folder / "log", "ab") as log:
+        # On Windows, processes that share a log write over each other.
+        with NamedTemporaryFile(suffix=".log", dir=self.folder, delete=False) as log:
             process = subprocess.Popen(
                 [sys.executable, "-m", "dask", *arguments, *LOOPBACK, "--protocol", self.protocol],
                 cwd=self.folder,
@@ -72,7 +74,7 @@ class LocalCluster(ExitStack):
 
     def add_workers(self, count, code=WORKER):
         def registered():
-            return (self.folder / "log").read_text().count("Registered to")
+            return sum(b"Registered to" in log.read_bytes() for log in self.folder.glob("*.log"))
 
         expected = registered() + count
         hook = on_startup(self.folder / "hook", code)
