@@ -9,7 +9,7 @@ import pytest
 from brevi.bench.graph import oracles
 from brevi.bench.graph.oracles.c import flags
 from brevi.bench.processes import RunError
-from support import Project
+from support import Project, require_git
 
 PROJECTS = {
     "python": {
@@ -145,6 +145,7 @@ def test_a_missing_compiler_is_named(project, monkeypatch, command, file, progra
 
 @pytest.mark.parametrize("has_git", [True, False])
 def test_what_is_ignored_or_installed_is_not_judged(project, has_git):
+    require_git()
     own = ["a.js", "lib/é.js"]
     project.write({".gitignore": "dist/\n", "lib/.gitignore": "*.min.js\n", own[0]: ""})
     if has_git:
