@@ -32,6 +32,11 @@ WAYS = {
         "Shop/Tax.cs": "namespace Shop;\nclass Tax {\n  public const int Rate = 1;\n}\n",
         "Shop.Tests/TaxTests.cs": "namespace Shop.Tests;\nclass T { [Fact] int A() => Tax.Rate; }",
     },
+    "an extension whose call the graph takes for a library's": {
+        "Shop/Tax.cs": "namespace Shop;\npublic static class Tax {\n"
+        "  public static int Rate<T>(this T item) where T : System.IComparable => 1;\n}\n",
+        "Shop.Tests/TaxTests.cs": "using Shop;\nclass T { [Fact] int A() => (3, 4).Rate(); }",
+    },
     "a constant under a global using": {
         "Shop/Tax.cs": "namespace Shop;\nclass Tax {\n  public const int Rate = 1;\n}\n",
         "Shop.Tests/Usings.cs": "global using Shop;\n",

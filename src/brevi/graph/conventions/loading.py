@@ -358,7 +358,9 @@ _LOADING: Final = {
         inert_line_mark=r"package \w+$",
     ),
     "java": _JVM,
-    "kotlin": _JVM._replace(build="*.gradle.kts buildSrc/* build-logic/*"),
+    "kotlin": _JVM._replace(
+        build="*.gradle.kts buildSrc/* build-logic/*", extension_mark=r"\bfun [^(]*\.\w+\("
+    ),
     "csharp": Loading(
         build="AssemblyInfo.cs *Usings.cs",
         unparsed="*.fs *.vb *.razor *.cshtml *.xaml",

@@ -109,7 +109,8 @@ class Members:
         name, language, owner = node.name, node.language, self._project.owner(node)
         yield Hub(self._occurrences.as_member, (name, language))
         yield Hub(self._templates.readers_of, (name,))
-        if owner.name in self._class_literals:
+        if loading_of(node.path).direct_mark:  # Such a method may be called with no receiver.
+            yield Hub(self._occurrences.anywhere, (name, language))
             yield Hub(self._reflections_on, (owner.name,))
         parts = (part for n in range(1, len(name)) for part in (f"{name[:n]}*", f"*{name[n:]}"))
         yield from (Hub(self._name_builders, (part,)) for part in parts if part in self._name_parts)

@@ -27,7 +27,15 @@ from brevi.graph.tasks.affected.project import (
 from brevi.graph.tasks.affected.registration import has_call
 from brevi.graph.tasks.affected.source import LONG_LINE
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walk import EDGE, LOADING, NOT_RULED_OUT, Dependent, Hub, through
+from brevi.graph.tasks.affected.walk import (
+    EDGE,
+    GUESS,
+    LOADING,
+    NOT_RULED_OUT,
+    Dependent,
+    Hub,
+    through,
+)
 
 _MOST_EXPORTS: Final = 200
 _RELATIONS: Final[dict[int, str]] = {
@@ -90,6 +98,8 @@ class Users:
         yield from self._of_fixture(node)
         if node.kind in Kind.CLASSES:
             yield from self.of_generated(node)
+        if is_extension(node):  # The graph may take a call of one for that of a library's method.
+            yield through(self._names.anywhere, node.name, node.language, distance=GUESS)
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
         is_named_alone = node.kind in (*Kind.CLASSES, Kind.VARIABLE) or is_extension(node)
         if not is_member or (is_named_alone and owner.kind not in CODE):
