@@ -228,7 +228,7 @@ _JVM: Final = Loading(
     " org/assertj/* org/hamcrest/* org/mockito/* org/easymock/* io/mockk/* io/kotest/matchers/*"
     " io/kotest/core/* io/kotest/assertions/* io/kotest/data/* com/google/common/*"
     " com/google/errorprone/* org/jspecify/* org/jetbrains/annotations/* org/slf4j/* lombok/*"
-    " org/apache/commons/lang*",
+    " org/apache/commons/lang* org/apache/commons/io/*",
     loader_mark=r"\bClass\.forName\(|\.loadClass\(|\bServiceLoader\.|\b(ClassGraph|Reflections)\("
     r"|\bSpringApplication\w*[.(]|\brunApplication\b|ApplicationContext\(|\bDagger[A-Z]\w+\."
     r"|\bMappers\.getMapper\(|\bcreateEntityManagerFactory\(|@SelectPackages\b|\bEngineMain\b"
