@@ -180,6 +180,11 @@ BLOCKS: Final = {
     "ignore": Block(
         "Ignore files", "ignore", _joined("ignore", ignore.Fitted | ignore.Matched, ignore.lines)
     ),
+    "affected": Block(
+        "Selecting tests",
+        "scripts/measure_affected.py",
+        _joined("affected", changes.Selected, changes.selected),
+    ),
     "review": Block(
         "Review", "scripts/measure_review.py", _joined("review", changes.Reviewed, changes.reviewed)
     ),
