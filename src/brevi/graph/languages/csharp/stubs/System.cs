@@ -10,7 +10,7 @@ class Enum : IComparable, IFormattable, IConvertible { bool HasFlag(Enum flag);
 class Delegate { }
 class Attribute { }
 class EventArgs { static EventArgs Empty; }
-struct Range { }
+struct Range : IEquatable<Range> { }
 struct Nullable<T> { T Value; bool HasValue; T GetValueOrDefault(params object[] a); }
 class Nullable { static Type GetUnderlyingType(Type type); }
 class Lazy<T> { Lazy(Func<T> make, params object[] a); T Value; }
@@ -103,14 +103,18 @@ struct Span<T> { int Length; T this[int i] { get; } Span<T> Slice(params object[
 struct ReadOnlySpan<T> { int Length; T this[int i] { get;
   } ReadOnlySpan<T> Slice(params object[] a); T[] ToArray();
   static implicit operator ReadOnlySpan<T>(T[] items); }
-struct Guid : IFormattable { static Guid Empty; static Guid NewGuid(params object[] a);
+struct Guid : IComparable, IComparable<Guid>, IEquatable<Guid>,
+  IFormattable {
+  static Guid Empty; static Guid NewGuid(params object[] a);
   static Guid Parse(params object[] a); }
-struct TimeSpan : IComparable, IComparable<TimeSpan>, IFormattable {
+struct TimeSpan : IComparable, IComparable<TimeSpan>, IEquatable<TimeSpan>,
+  IFormattable {
   static TimeSpan Zero, MaxValue; static TimeSpan FromMilliseconds(params object[] a);
   static TimeSpan FromSeconds(params object[] a); static TimeSpan FromMinutes(params object[] a);
   static TimeSpan FromHours(params object[] a); static TimeSpan FromDays(params object[] a);
   double TotalMilliseconds, TotalSeconds, TotalMinutes, TotalHours, TotalDays; long Ticks; }
-struct DateTime : IComparable, IComparable<DateTime>, IFormattable {
+struct DateTime : IComparable, IComparable<DateTime>, IEquatable<DateTime>,
+  IFormattable, IConvertible {
   static DateTime Now, UtcNow, Today, MinValue, MaxValue; DateTime Date;
   int Year, Month, Day, Hour, Minute, Second; long Ticks; DayOfWeek DayOfWeek;
   static DateTime Parse(params object[] a); DateTime ToUniversalTime(); DateTime ToLocalTime();
@@ -118,7 +122,9 @@ struct DateTime : IComparable, IComparable<DateTime>, IFormattable {
   DateTime AddHours(params object[] a); DateTime AddDays(params object[] a);
   DateTime AddMonths(params object[] a); DateTime AddYears(params object[] a);
   static TimeSpan operator -(DateTime a, DateTime b); }
-struct DateTimeOffset : IComparable, IFormattable { static DateTimeOffset Now, UtcNow;
+struct DateTimeOffset : IComparable, IComparable<DateTimeOffset>, IEquatable<DateTimeOffset>,
+  IFormattable {
+  static DateTimeOffset Now, UtcNow;
   static implicit operator DateTimeOffset(DateTime time); }
 class MemberInfo : ICustomAttributeProvider { string Name; Type DeclaringType; }
 class Type : MemberInfo { string FullName, Namespace; Type BaseType; Assembly Assembly;
@@ -189,19 +195,35 @@ class Path { static string Combine(params object[] a); static string Join(params
 class Environment { static string NewLine, MachineName, CurrentDirectory;
   static int ProcessorCount, TickCount; static string GetEnvironmentVariable(params object[] a); }
 class Console { static TextWriter Out, Error; static string ReadLine(); }
-struct ValueTuple<T1, T2> { T1 Item1; T2 Item2; }
-struct ValueTuple<T1, T2, T3> { T1 Item1; T2 Item2; T3 Item3; }
-struct ValueTuple<T1, T2, T3, T4> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; }
-struct ValueTuple<T1, T2, T3, T4, T5> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5; }
-struct ValueTuple<T1, T2, T3, T4, T5, T6> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5;
-  T6 Item6; }
-struct ValueTuple<T1, T2, T3, T4, T5, T6, T7> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5;
-  T6 Item6; T7 Item7; }
+struct ValueTuple<T1, T2> : IComparable,
+  IComparable<ValueTuple<T1, T2>>,
+  IEquatable<ValueTuple<T1, T2>> {
+  T1 Item1; T2 Item2; }
+struct ValueTuple<T1, T2, T3> : IComparable,
+  IComparable<ValueTuple<T1, T2, T3>>,
+  IEquatable<ValueTuple<T1, T2, T3>> {
+  T1 Item1; T2 Item2; T3 Item3; }
+struct ValueTuple<T1, T2, T3, T4> : IComparable,
+  IComparable<ValueTuple<T1, T2, T3, T4>>,
+  IEquatable<ValueTuple<T1, T2, T3, T4>> {
+  T1 Item1; T2 Item2; T3 Item3; T4 Item4; }
+struct ValueTuple<T1, T2, T3, T4, T5> : IComparable,
+  IComparable<ValueTuple<T1, T2, T3, T4, T5>>,
+  IEquatable<ValueTuple<T1, T2, T3, T4, T5>> {
+  T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5; }
+struct ValueTuple<T1, T2, T3, T4, T5, T6> : IComparable,
+  IComparable<ValueTuple<T1, T2, T3, T4, T5, T6>>,
+  IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6>> {
+  T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5; T6 Item6; }
+struct ValueTuple<T1, T2, T3, T4, T5, T6, T7> : IComparable,
+  IComparable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>>,
+  IEquatable<ValueTuple<T1, T2, T3, T4, T5, T6, T7>> {
+  T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5; T6 Item6; T7 Item7; }
 class Tuple { static Tuple<T1> Create<T1>(T1 a); static Tuple<T1, T2> Create<T1, T2>(T1 a, T2 b); }
-class Tuple<T1> { T1 Item1; }
-class Tuple<T1, T2> { T1 Item1; T2 Item2; }
-class Tuple<T1, T2, T3> { T1 Item1; T2 Item2; T3 Item3; }
-class Tuple<T1, T2, T3, T4> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; }
+class Tuple<T1> : IComparable { T1 Item1; }
+class Tuple<T1, T2> : IComparable { T1 Item1; T2 Item2; }
+class Tuple<T1, T2, T3> : IComparable { T1 Item1; T2 Item2; T3 Item3; }
+class Tuple<T1, T2, T3, T4> : IComparable { T1 Item1; T2 Item2; T3 Item3; T4 Item4; }
 delegate void Action();
 delegate R Func<out R>();
 delegate void Action<in T1>(T1 a1);
@@ -222,7 +244,8 @@ class Expression { Type Type; }
 class LambdaExpression : Expression { Expression Body; }
 sealed class Expression<T> : LambdaExpression { T Compile(); }
 struct CancellationTokenRegistration : IDisposable, IAsyncDisposable { }
-struct CancellationToken { CancellationTokenRegistration Register(params object[] a); static CancellationToken None; }
+struct CancellationToken : IEquatable<CancellationToken> {
+  CancellationTokenRegistration Register(params object[] a); static CancellationToken None; }
 class CancellationTokenSource : IDisposable { CancellationToken Token; }
 struct TaskAwaiter<T> { T GetResult(); }
 class Task { static Task CompletedTask; AggregateException Exception; Task ConfigureAwait(bool b);
