@@ -337,7 +337,7 @@ _LOADING: Final = {
         r"|(export|module\.exports =) \{{(?!.* as )[\w$, ]*\}};?$",
         reflection_mark=r"(?<![\w$.])eval\(|\bexports\[",
         registered_mark=r"^[ \t]*@|\bexport default\b|\bmodule\.exports\s*=|\bstatic \{",
-        globals_mark=r"\A(?![\s\S]*\b(import|exports?|require)\b)|\b(window|globalThis)\.\w+ = ",
+        globals_mark=r"\A(?![\s\S]*?\b(import|exports?|require)\b)|\b(window|globalThis)\.\w+ = ",
     ),
     "go": Loading(
         runs_on_import=True,

@@ -180,7 +180,7 @@ _ROUTED_FILES: Final = """
     head sitemap robots manifest icon apple-icon *-image middleware proxy instrumentation* root
     mdx-components _layout _app _document _error
 """
-_NO_MODIFIER: Final = r"\A(?![\s\S]*\b({})\b)"
+_NO_MODIFIER: Final = r"\A(?![\s\S]*?\b({})\b)"
 _ACCESSORS: Final = "get[A-Z]* set[A-Z]* is[A-Z]* has[A-Z]*"
 _JVM: Final = Reachability(
     has_unused_files=True,
@@ -384,7 +384,7 @@ _ROWS: Final = {
         reflection=r"""\[(?<=[\w)]\[)(?!["'`\d])[^][\n]{1,80}\](\?\.|!)?(\(|\.(call|apply|bind)\()"""
         r""" this\[(?!["'`]) getOwnPropertyNames\( new\sProxy\(""",
         serialiser_mark=r"stringify|\.json\(|\.send\(|Object\.(keys|values|entries|assign)|\.\.\.this",
-        hidden_mark=r"\A(?![\s\S]*\bexports?\b)",
+        hidden_mark=r"\A(?![\s\S]*?\bexports?\b)",
         hidden_member_mark=r"\bprivate\b|#",
         manifests="package.json deno.json jsr.json",
         published_mark=r"""\A(?![\s\S]*"private": *true)[\s\S]*"(exports|types|typings|module)":"""
@@ -453,7 +453,7 @@ _ROWS: Final = {
         block_mark=r"\n[ \t]*+(?=#\[|impl\b|unsafe impl\b)(?:(?=(#|[^{]*?\bfor\b))|)"
         r"(?:#\[.*\s*)?(?:unsafe )?impl\b",
         namespace_readers=r"paste! concat_idents! include!\(",
-        hidden_mark=r"\A(?![\s\S]*\bpub )",
+        hidden_mark=r"\A(?![\s\S]*?\bpub )",
         manifests="Cargo.toml",
         published_mark=r"\[lib\]",
         facade_mark=r"src/lib\.rs\n",

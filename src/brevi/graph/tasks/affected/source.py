@@ -12,6 +12,7 @@ from brevi.graph.conventions.imports import Import, imports_in
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.languages import language_of, lexicon_of
 from brevi.graph.queries.references import Position, positions
+from brevi.graph.tasks.affected.prefilter import may_match
 
 WORD: Final = re.compile(r"[\w$]+")
 INTERPOLATED: Final = re.compile(r"(?<=\$)\w+")
@@ -103,6 +104,8 @@ class Source:
         return self._masks[number - 1][column : column + 1] not in b'" '
 
     def search(self, pattern: str) -> list[Hit]:
+        if not may_match(pattern, self.text):
+            return []
         return [
             Hit(
                 self.line_at(m.start()),
