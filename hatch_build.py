@@ -21,14 +21,14 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 TOOLS = ["mypy~=2.5.0", "setuptools>=75"]
-LIBRARIES = ("msgspec", "mypy-extensions", "tree-sitter~")
+IMPORTED = ("msgspec", "mypy-extensions", "tree-sitter~")
 """The dependencies that compiled code imports, whose types mypyc needs."""
 PLAIN = ("__init__.py", "dialect.py", "flow/summary.py", "ruby/literals.py")
 
 
 class Compile(BuildHookInterface[Any]):
     def dependencies(self) -> list[str]:
-        needed = [each for each in self.metadata.core.dependencies if each.startswith(LIBRARIES)]
+        needed = [each for each in self.metadata.core.dependencies if each.startswith(IMPORTED)]
         return [*TOOLS, *needed] if _is_wanted() else []
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
@@ -71,20 +71,24 @@ def _modules(folder: Path) -> list[str]:
     return [str(file) for file in sorted(folder.glob("*.py")) if not any(map(file.match, PLAIN))]
 
 
-def _compile_here() -> None:
-    """One library for what languages share and one for each, so they build side by side."""
-    from mypyc.build import mypycify
-    from setuptools import setup  # type: ignore[import-untyped]
-
+def libraries() -> list[tuple[list[str], str | None]]:
+    """Return each library's files, relative to `src`, and its name. They build side by side."""
     graph = Path("brevi/graph")
     shared = ("flow", "resolve", "resolve/overloads", "languages")
     languages = [file.parent for file in sorted(graph.glob("languages/*/extract.py"))]
-    groups: list[tuple[list[str], str | None]] = [
+    return [
         ([file for name in shared for file in _modules(graph / name)], "brevi_core"),
         *((_modules(folder), f"brevi_{folder.name}") for folder in languages),
         # Questions import these too, and should not have to load the core.
         ([str(graph / "reads.py"), str(graph / "vocabulary.py")], "brevi_hashes"),
     ]
+
+
+def _compile_here() -> None:
+    from mypyc.build import mypycify
+    from setuptools import setup  # type: ignore[import-untyped]
+
+    groups = libraries()
     # The rest of the package is only looked at, and its dependencies are not installed here.
     arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]
     extensions = mypycify(arguments, opt_level="1", debug_level="0", separate=groups)

@@ -45,19 +45,26 @@ def test_only_the_grammars_of_the_files_at_hand_are_loaded(project, path, text, 
     assert re.findall(r"\btree_sitter_(\w+)(?= |$)", loaded) == grammars
 
 
-@pytest.mark.parametrize("language", sorted(set(languages.LANGUAGES) - set(hatch_build.LANGUAGES)))
-def test_a_plain_language_extends_only_what_is_compiled_to_allow_it(language):
-    modules = [
-        f"{languages.__name__}.{language}.{f.stem}" for f in (FOLDER / language).glob("*.py")
-    ]
-    classes = [
-        c for name in modules for c in vars(import_module(name)).values() if isinstance(c, type)
-    ]
-    bases = {base for cls in classes if cls.__module__ in modules for base in cls.__mro__}
-    for base in (base for base in bases if base.__module__.startswith("brevi.graph.")):
-        file = Path(sys.modules[base.__module__].__file__)
-        if file.parent.name in ("resolve", "overloads", "languages", *hatch_build.LANGUAGES):
-            assert f"subclasses=True)\nclass {base.__name__}" in file.read_text("utf-8"), base
+def test_plain_code_extends_only_what_is_compiled_to_allow_it(monkeypatch):
+    monkeypatch.chdir(CHECKOUT / "src")
+    compiled = {Path(file) for files, _ in hatch_build.libraries() for file in files}
+    modules = {
+        ".".join(file.with_suffix("").parts).removesuffix(".__init__"): file
+        for file in Path("brevi/graph").rglob("*.py")
+    }
+    extended = {
+        base
+        for name, file in modules.items()
+        if file not in compiled
+        for cls in vars(import_module(name)).values()
+        if isinstance(cls, type) and cls.__module__ == name
+        for base in cls.__mro__
+        if modules.get(base.__module__) in compiled
+    }
+    assert extended
+    for base in extended:
+        source = modules[base.__module__].read_text("utf-8")
+        assert f"subclasses=True)\nclass {base.__name__}" in source, base
 
 
 @settings(max_examples=300)

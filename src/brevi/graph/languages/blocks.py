@@ -9,8 +9,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.expressions import NOTHING, Declared, FreeName, Import, Ref, Super, This
 from brevi.graph.facts import Facts, Kind, Site
 from brevi.graph.languages.lowering import Lowering
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class BlockLowering(Lowering):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)

@@ -22,7 +22,6 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final, TypeAlias
 
 from msgspec.structs import replace
-from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -70,7 +69,6 @@ class Scope:
         """The declarations and imports that a name stands for. The other names are locals."""
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class FlowLowering(Lowering, ABC):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)

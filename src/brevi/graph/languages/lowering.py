@@ -21,7 +21,6 @@ from types import MethodType, ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
 from msgspec.structs import replace
-from mypy_extensions import mypyc_attr
 
 from brevi.graph import frameworks
 from brevi.graph.expressions import (
@@ -132,7 +131,6 @@ def has_token(node: Node, token: str) -> bool:
     return token in [child.type for child in node.children]
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Lowering:
     # CPython finds attributes and methods more slowly once an object has over 30 outside slots.
     __slots__ = (

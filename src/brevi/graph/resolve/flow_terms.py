@@ -9,8 +9,6 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final
 from zlib import crc32
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.expressions import Ref
 from brevi.graph.facts import Flag, Kind, identities
 from brevi.graph.flow import atoms
@@ -81,7 +79,6 @@ def _digest(text: str) -> int:
     return crc32(text.encode("utf-8", "surrogatepass"))
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class FlowTerms:
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         self.evaluator = evaluator

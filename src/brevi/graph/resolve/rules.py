@@ -14,8 +14,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.facts import Kind
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
@@ -52,7 +50,6 @@ class ResolvedCall(NamedTuple):
     result: Value
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Rules(Component, ABC):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)

@@ -14,8 +14,6 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Flag, Kind, Parameter, Passing, Site, Use
 from brevi.graph.flow import atoms
@@ -53,7 +51,6 @@ _VARIABLES: Final = (Kind.VARIABLE, Kind.FIELD)
 _MEMBER_ROLES: Final = (Role.READ, Role.WRITE, Role.IMPLICIT, Role.STRING)
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Summariser(FlowTerms):
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         super().__init__(evaluator, unit)

@@ -15,8 +15,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.expressions import Declared, Opcode, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.reads import contents_key
@@ -100,7 +98,6 @@ class Symbol:
 Head_co = TypeVar("Head_co", bound=Hashable, covariant=True)
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Type(Generic[Head_co]):
     __slots__ = ("depth", "head", "parts", "variables")
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.expressions import Call, FreeName, Import, Opcode, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java import ops
@@ -44,7 +42,6 @@ from brevi.graph.resolve.values import (
 )
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class JavaRules(Rules):
     constructors = (CONSTRUCTOR,)
     inherits_constructors = False

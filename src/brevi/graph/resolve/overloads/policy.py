@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import ClassVar, Final, NamedTuple
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.expressions import SPREAD, Call
 from brevi.graph.facts import Parameter, Parameters, Passing
 from brevi.graph.resolve.assignability import NO, YES, Assignable
@@ -32,7 +30,6 @@ def parameters_of(function: Function) -> Parameters:
     return parameters
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Overloads(Component):
     are_separate: ClassVar[bool] = False
     """Whether each overload is a function of its own, and not one more signature of one body."""

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
-from mypy_extensions import mypyc_attr
-
 from brevi.graph.expressions import Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
@@ -52,7 +50,6 @@ def type_parameter_count(symbol: Symbol) -> int:
     return len((symbol.owner if is_constructor else symbol).declaration.type_parameters)
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Ranking(Overloads):
     are_separate: ClassVar[bool] = True
 
