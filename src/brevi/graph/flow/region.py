@@ -63,28 +63,28 @@ def solve(summaries: Mapping[int, Summary]) -> Iterator[tuple[int, FileFlow]]:
 
 def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None]:
     """Return the new result of each file that may have one. A file with no summary has None."""
-    region = set(edited)
+    region, every = set(edited), stored.summarised()
     summaries: dict[int, Summary] = {}
-    effort = 0
+    effort = len(region)
 
     while True:
+        # All the attempts together must not cost much more than solving the whole project.
+        is_whole = 2 * effort > len(every)
+        region.update(every if is_whole else ())
         for file in region - summaries.keys():
             if (summary := stored.summary(file)) is not None:
                 summaries[file] = summary
-        heap = Heap(_Rest(stored, region))
+        heap = Heap(Outside() if is_whole else _Rest(stored, region))
         solved = dict(_solve(heap, summaries))
         changed: set[int] = set()
-        for file in region:
+        for file in () if is_whole else region:
             now = solved[file].published if file in solved else {}
             changed |= _changed_keys(heap, stored.published_by(file), now)
         reached = set(stored.readers(changed)) - region
         if not reached:
             return {file: solved.get(file) for file in sorted(region)}
         region |= reached
-        # All the attempts together must not cost much more than solving the whole project.
         effort += len(region)
-        if 2 * effort > len(every := stored.summarised()):
-            region.update(every)
 
 
 def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> Iterator[tuple[int, FileFlow]]:
