@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from brevi.graph.tasks.affected import mentions
 from support import Project, posix_only
 
 PYTHON = {
@@ -234,6 +235,23 @@ def test_a_runners_settings_say_what_a_test_is(project, base, name, text, test):
 )
 def test_what_a_runner_loads_for_all_reaches_all(project, files):
     assert any("apart" in path for path in change(project, files))
+
+
+def test_many_files_that_every_test_loads_share_their_loads(project, monkeypatch):
+    loads, add = [], mentions.MentionFinder._add_named
+    monkeypatch.setattr(mentions, "_MOST_LOADS", 0)
+    monkeypatch.setattr(
+        mentions.MentionFinder, "_add_named", lambda *x: loads.extend(x[2]) or add(*x)
+    )
+    names = [f"Audit{number}" for number in range(10)]
+    files = {
+        f"src/main/java/shop/{name}.java": f"package shop; class {name} {{}}" for name in names
+    }
+    files["src/main/resources/beans.xml"] = "".join(
+        f'<b class="shop.{n}"/>' for n in [*names, "Tax"]
+    )
+    assert any("apart" in path for path in change(project, JAVA | files))
+    assert len(loads) == 2 + len(names)  # and not two tests for each file
 
 
 def test_a_slow_pattern_in_the_settings_is_not_run(project):

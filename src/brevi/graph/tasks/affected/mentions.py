@@ -23,7 +23,7 @@ from brevi.graph.conventions.loading import (
     loading_of,
 )
 from brevi.graph.conventions.runners import RESOURCES
-from brevi.graph.languages import kin, language_of, manifest_language
+from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
 from brevi.graph.languages.formats import is_jinja
 from brevi.graph.paths import upward
 from brevi.graph.tasks.affected.cache import per_file
@@ -48,6 +48,7 @@ _SEARCH_PATH: Final = re.compile(SEARCH_PATH)
 _BUILDS_PATH: Final = re.compile(BUILDS_PATH)
 _MOST_FILES: Final = 300
 """A string that names more source files is a gap, so that the number of loads stays linear."""
+_MOST_LOADS: Final = 50_000
 _LONGEST_LINE: Final = 300
 """A longer line is data, and searching all of it for each string would take too long."""
 
@@ -196,15 +197,27 @@ class MentionFinder:
                 self._add_named(self._without_sources(name, files), loads, path)
         # A test that imports nothing of the project may use what a page's scripts declare.
         bare = [test for test in sorted(self._suite.indexed) if not self._imported.own(test).starts]
-        for path, module in self._project.modules.items():
-            is_script = self._project.search(path, loading_of(path).globals_mark)
-            if is_script and path not in self._suite.indexed:
-                tests = [test for test in bare if language_of(test) == module.language]
-                self._add_named([path], [Load(test, 1, "runs with") for test in tests], "")
-        resources = tuple(path for path in self._project.others.data if matches(RESOURCES, path))
-        for file in sorted(self._with_what_data_names(resources) & self._project.modules.keys()):
-            tests = self._tests_below("", language_of(file))
-            self._add_named([file], [Load(test, 1, "runs with") for test in tests], "")
+        project = self._project
+        scripts = [
+            path
+            for path in project.paths
+            if project.search(path, loading_of(path).globals_mark)
+            and path not in self._suite.indexed
+        ]
+        resources = tuple(path for path in project.others.data if matches(RESOURCES, path))
+        named = sorted(self._with_what_data_names(resources) & project.modules.keys())
+        for language in LANGUAGES:
+            self._add_for_each(_in(language, scripts), _in(language, bare))
+            if files := _in(language, named):
+                self._add_for_each(files, self._tests_below("", language))
+
+    def _add_for_each(self, files: list[str], tests: list[str]) -> None:
+        """Make each test load each file. If they are many, the first file stands for the rest."""
+        loads = [Load(test, 1, "runs with") for test in tests]
+        for file in files:
+            self._add_named([file], loads, "")
+            if len(files) * len(loads) > _MOST_LOADS:
+                loads = [Load(files[0], 1, "is loaded with")]
 
     def _without_sources(self, name: str, files: list[str]) -> list[str]:
         """Keep what a runner may preload: a file that it names, or a folder's test helpers."""
@@ -268,6 +281,10 @@ class MentionFinder:
 
 def is_template(path: str) -> bool:
     return content_of(path) == TEMPLATE or is_jinja(path)
+
+
+def _in(language: str, paths: list[str]) -> list[str]:
+    return [path for path in paths if language_of(path) == language]
 
 
 def _is_script(path: str) -> bool:
