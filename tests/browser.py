@@ -188,6 +188,13 @@ class Firefox(Browser):
     def resize(self, width, height):
         """The window is at least 500 pixels wide, and its height includes the toolbars."""
         self.send("SetWindowRect", width=width, height=height)
+        eventually(lambda: abs(self.value("window.innerWidth") - max(width, 500)) < 50)
+
+    def frame(self, selector, text=""):
+        """Firefox aims a click at what it last painted, so wait until it has painted the scroll."""
+        super().frame(selector, text)
+        self.value("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
+        return super().frame(selector, text)
 
     def value(self, expression):
         return self.send("ExecuteScript", script=f"return {expression}", args=[])["value"]
