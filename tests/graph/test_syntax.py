@@ -1,12 +1,15 @@
 """Valid code parses cleanly, and a syntax error costs no more than its statement."""
 
+import random
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tree_sitter import Node, Parser
 
+from brevi.graph.languages import LANGUAGES, lexicon_of
 from brevi.graph.languages.go.dialect import DIALECT as GO
 from brevi.graph.languages.java.dialect import DIALECT as JAVA
 from brevi.graph.languages.python.dialect import DIALECT as PYTHON
@@ -321,3 +324,19 @@ def test_any_text_gives_a_tree_and_problems_on_its_lines(language, pieces):
     assert all(1 <= line <= text.count("\n") + 1 for line in lines_of(parsed))
     assert parsed.problems or not parsed.root.has_error
     assert parsed.source.decode() == checked(DIALECTS[language], text).source.decode()
+
+
+FRAGMENTS = [
+    *"\"'`/#\\@$?<>=_*(){}~ \nbcrR",
+    *('"""', "'''", "//", "/*", "*/", "<?php", "?>", "<<<A\n", "<<~A\n", "\nA\n", 'r#"', '"#'),
+    *("\n=begin\n", "\n=end", "\n__END__\n", "#region", '@$"', "return "),
+]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_lexicons_first_bytes_hide_no_comment_or_string(language):
+    chance, lexicon = random.Random(language), lexicon_of(language)
+    unfiltered = replace(lexicon, first=b"")
+    for _ in range(2000):
+        source = "".join(chance.choices(FRAGMENTS, k=12)).encode()
+        assert list(lexicon.spans(source)) == list(unfiltered.spans(source))

@@ -15,6 +15,7 @@ LEXICON: Final = Lexicon(
     string=quoted(b'"') + b"|" + quoted(b"'"),
     long_string=rb'"""++(?:[^"]++|"(?!""))*+"""++|@\$?"(?:[^"]++|"")*+"',
     long_opener=rb'"""|/\*',
+    first=rb"[\"'/#@\\]",
 )
 _BRANCH: Final = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif)\b.*", re.MULTILINE)
 _HAS_ALTERNATIVE: Final = re.compile(rb"#[ \t]*el")

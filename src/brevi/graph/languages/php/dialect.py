@@ -18,6 +18,7 @@ LEXICON = Lexicon(
     rb'"(?:[^"\\]++|\\.)*+"|'
     rb"<<<[ \t]*+['\"]?(?P<label>\w++)['\"]?(?=\n).*?\n[ \t]*+(?P=label)\b",
     long_opener=rb"<<<|/\*|['\"]",
+    first=rb"[\"'/#?<\\]|\A",
 )
 
 

@@ -13,6 +13,7 @@ LEXICON = Lexicon(
     string=quoted(b'"') + b"|" + quoted(b"'") + rb"|(?:(?<=[(~])|(?<=[~,=] ))" + quoted(b"/"),
     long_string=_HEREDOC,
     long_opener=rb"<<[~-](?=['\"]?[A-Z_])",
+    first=rb"[\"'/#<\\]|=b|__",
 )
 
 

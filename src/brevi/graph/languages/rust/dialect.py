@@ -12,6 +12,7 @@ LEXICON = Lexicon(
     string=rb"'(?:[^'\\\n\x80-\xff]|[\x80-\xff]{2,4}|\\[^\n][^'\n]{0,8})'",
     long_string=rb'\b[bc]?r(?P<hashes>#*+)".*?"(?P=hashes)|"(?:[^"\\]++|\\.)*+"',
     long_opener=rb'"|/\*',
+    first=rb"[\"'/bcr\\]",
 )
 
 
