@@ -5,9 +5,9 @@ import gc
 import pytest
 
 import cases
+from brevi.graph.collector import collector_paused
 from brevi.graph.languages import extract, holds_code
 from brevi.graph.languages.lowering import Lowering
-from brevi.graph.sync.batches import collector_paused
 
 
 @pytest.mark.parametrize("path", cases.ALL, ids=cases.name)

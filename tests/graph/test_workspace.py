@@ -11,13 +11,13 @@ import pytest
 
 from brevi import BreviError
 from brevi.graph.api import LongLivedGraph
+from brevi.graph.collector import collector_paused
 from brevi.graph.resolve import sites
 from brevi.graph.resolve.values import Unit
 from brevi.graph.settings import load_settings
 from brevi.graph.snapshot import detector, monitors, text_cache
 from brevi.graph.snapshot.scan import take_snapshot
 from brevi.graph.sync import cache, dispatcher, pipeline
-from brevi.graph.sync.batches import collector_paused
 from support import Project, eventually, posix_only
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs inotify")

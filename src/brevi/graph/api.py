@@ -25,6 +25,7 @@ from brevi.graph.answers import (
     Status,
     Uses,
 )
+from brevi.graph.collector import collector_paused
 from brevi.graph.languages import LANGUAGES
 from brevi.graph.queries import calls, export, implementations, refs, status, symbols
 from brevi.graph.queries.index import Index, Node
@@ -304,6 +305,7 @@ class Graph:
     def _find(self, index: Index, symbol: str) -> list[Node]:
         return find_symbol(index, _checked(symbol), self._start)
 
+    @collector_paused()
     def _ask(self, question: Callable[[Index], T]) -> T:
         def answer(index: Index, _location: Path, _work: Work) -> T:
             if not index.count("SELECT EXISTS (SELECT * FROM facts)"):

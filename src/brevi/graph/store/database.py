@@ -95,6 +95,7 @@ class Database:
     def keep_locks(self) -> None:
         """Spare each later statement its system calls. Workers cannot read the file after this."""
         self.connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -5,12 +5,10 @@ Each imports the parsers or the resolver when it runs, so the process that submi
 
 from __future__ import annotations
 
-import gc
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final
 
+from brevi.graph.collector import collector_paused
 from brevi.graph.sync.messages import Extraction, Pack, Resolved, Source, Target
 
 if TYPE_CHECKING:
@@ -25,18 +23,6 @@ _packs: Final[dict[str, Pack]] = {}
 _resolvers: Final[dict[str, Resolver]] = {}
 """Both are keyed by the id of their sync. A process's threads share them, under the lock."""
 _resolving: Final = threading.Lock()
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pause the garbage collector: a batch makes millions of small objects, and few cycles."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @collector_paused()

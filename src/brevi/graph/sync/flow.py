@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from brevi.graph import blobs, reads
+from brevi.graph.collector import collector_paused
 from brevi.graph.edges import FLOWS
 from brevi.graph.flow import region
 from brevi.graph.flow.atoms import Owner
@@ -18,7 +19,6 @@ from brevi.graph.flow.summary import (
 )
 from brevi.graph.store.schema import FLOWED, Rows
 from brevi.graph.store.tables import Tables
-from brevi.graph.sync.batches import collector_paused
 
 
 @collector_paused()

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from typing import TypeVar
 
+from brevi.graph.collector import collector_paused
 from brevi.graph.dependencies.environment import environment_of, find_installations
 from brevi.graph.languages import configured_language
 from brevi.graph.project_model import may_be_manifest
@@ -20,7 +21,7 @@ from brevi.graph.store.database import Database
 from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import FileTable, Tables
 from brevi.graph.sync import scheduling
-from brevi.graph.sync.batches import collector_paused, extract_batch
+from brevi.graph.sync.batches import extract_batch
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.dispatcher import Dispatcher
 from brevi.graph.sync.messages import Extraction, Pack, Resolved, Source, Target

@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping
 from itertools import count, groupby
 from pathlib import Path
 
+from brevi.graph.collector import collector_paused
 from brevi.graph.store.tables import Tables
-from brevi.graph.sync.batches import collector_paused, extract_batch
+from brevi.graph.sync.batches import extract_batch
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.flow import run_flow
 from brevi.graph.sync.messages import Source, Target

@@ -16,7 +16,6 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.languages.formats import is_jinja
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.affected.changes import Edit, edit_of
 from brevi.graph.tasks.affected.dependents import DELETED, Dependents
 from brevi.graph.tasks.affected.doubts import Doubts
@@ -41,7 +40,6 @@ def affected(
     return select(index, earlier, names, start, runner)
 
 
-@collector_paused()
 def select(
     index: Index,
     earlier: dict[str, bytes | None] | None,

@@ -10,7 +10,6 @@ from brevi.errors import BreviError
 from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Index, cut, symbols
 from brevi.graph.queries.ordering import is_in_test
-from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.affected import select
 from brevi.graph.tasks.review.breakage import UseCheck
 from brevi.graph.tasks.review.findings import Findings
@@ -39,7 +38,6 @@ T = TypeVar("T")
 _WORST_FIRST: Final = (REMOVED, SIGNATURE, BODY, ADDED, MOVED)
 
 
-@collector_paused()
 def review(index: Index, since: str | None, limit: int | None) -> Review:
     root = index.snapshot.root
     earlier = differences(root, None if since is None else merge_base(root, since))

@@ -10,7 +10,6 @@ from brevi.graph.answers import Symbol
 from brevi.graph.queries.index import Index, Node, cut, symbols
 from brevi.graph.queries.references import References
 from brevi.graph.queries.traversal import closure
-from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.unused.liveness import Liveness
 from brevi.graph.tasks.unused.walk import Level
 
@@ -33,7 +32,6 @@ class Unused(NamedTuple):
     """For each list above that a limit cut, the number of entries left out."""
 
 
-@collector_paused()
 def unused(index: Index, paths: Collection[str], limit: int | None) -> Unused:
     """`paths` are files and folders, from the project's root. With none, all are listed."""
     found = index.derived(f"unused {_digest_of_other_files(index)}", lambda: _find(index))

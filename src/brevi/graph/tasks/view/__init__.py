@@ -14,7 +14,6 @@ from string import Template
 from typing import Final
 
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.view.contents import Contents
 
 _SCRIPTS: Final = (
@@ -26,7 +25,6 @@ _SCRIPTS: Final = (
 _STYLES: Final = "theme frame lists code diagram"
 
 
-@collector_paused()
 def page(index: Index, start: Node | None) -> str:
     """Return the page, which opens on the symbol `start`, or else on the project's folders."""
     script = "\n".join(['"use strict";', *(_read(f"scripts/{n}.js") for n in _SCRIPTS.split())])
