@@ -58,10 +58,13 @@ def test_ten_times_the_size_is_at_most_twelve_times_the_work(files, tmp_path):
 
 def overrides(numbers):
     classes = [
-        f"class C{n}(B):\n  def run(self): super().run()\ndef g{n}(b: B): b.run()\nv{n} = g{n}(B())"
+        f"class C{n}(B):\n  def run(self): helper(super().run())\n"
+        f"def g{n}(b: B): b.run()\nv{n} = g{n}(B())"
         for n in numbers
     ]
-    return {"a.py": "\n".join(["class B:\n  def run(self): pass\ndef other(): pass", *classes])}
+    base = "class B:\n  def run(self): pass\ndef other(): pass\ndef helper(): pass"
+    command = "import click\n@click.command()\ndef main(): g0(B())"
+    return {"a.py": "\n".join([base, command, *classes])}
 
 
 @pytest.mark.parametrize(
@@ -69,11 +72,12 @@ def overrides(numbers):
     [
         lambda graph: graph.refs("B.run"),
         lambda graph: graph.impact("B.run"),
+        lambda graph: graph.impact("helper").entry_points[0],
         lambda graph: graph.path("other", "B.run"),
         lambda graph: graph.rename("B.run", "go"),
         lambda graph: graph.map(budget=None),
     ],
-    ids=["refs", "impact", "path", "rename", "map"],
+    ids=["refs", "impact", "entry points", "path", "rename", "map"],
 )
 def test_a_question_on_ten_times_the_size_makes_at_most_twelve_times_the_calls(question, tmp_path):
     def calls(size):

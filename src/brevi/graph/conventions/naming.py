@@ -50,14 +50,15 @@ class Naming(NamedTuple):
 
 _NAMING: Final = {
     "python": Naming(
-        module_value_mark=r"import_module|__import__|importorskip|\b(mod|\w*modules?|plugin)[.\[]",
+        module_value_mark=r"(?=[_imp])(import_module|__import__|importorskip"
+        r"|(\bmod|modules?|\bplugin)[.\[])",
         docstring_mark=r"(\A|[^\s(\[{,=+%\\])\s*\n[ \t]*[rRuU]?\Z",
     ),
     "typescript": Naming(
         is_structural=True,
         has_shorthand=True,
-        module_value_mark=r"""\b(import|require)\((?!["'])|import\.meta\.glob|require\.context"""
-        r"|\b(window|global|globalThis|mod|plugin)\b",
+        module_value_mark=r"""(?=[gimprw])(\b(import|require)\((?!["'])|import\.meta\.glob"""
+        r"|require\.context|\b(window|global|globalThis|mod|plugin)\b)",
     ),
     "kotlin": Naming(other_spelling=_kotlin_spelling, has_extensions=True),
     "ruby": Naming(has_extensions=True),

@@ -18,7 +18,7 @@ from brevi.graph.paths import join
 from brevi.graph.project_model import manifest_format
 from brevi.graph.project_model.installed import Installation
 from brevi.graph.settings import Settings
-from brevi.graph.snapshot.scan import linked_folders, printable
+from brevi.graph.snapshot.scan import LinkedFolders, printable
 from brevi.graph.store.fingerprint import fingerprint
 
 _VIRTUAL_ENVIRONMENTS: Final = (".venv", "venv", "env", ".env")
@@ -90,7 +90,7 @@ def _site_packages(root: Path, folder: str) -> Iterator[str]:
 def _is_plain_folder(root: Path, folder: str) -> bool:
     if not os.path.lexists(location := f"{root}/{folder}"):
         return False
-    return not linked_folders(root, [folder]) and os.path.isdir(location)
+    return not LinkedFolders(root)[folder] and os.path.isdir(location)
 
 
 def _folders_in(root: Path, folder: str) -> list[str]:

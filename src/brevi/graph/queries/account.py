@@ -15,7 +15,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cached_property
 from typing import Final, NamedTuple, TypeVar
 
 from brevi.graph.conventions.contents import (
@@ -30,8 +30,9 @@ from brevi.graph.conventions.contents import (
 )
 from brevi.graph.edges import FLOWS
 from brevi.graph.languages import formats, language_of
-from brevi.graph.queries import lexical, relatives
+from brevi.graph.queries import relatives
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.lexical import CODE, MARKUP, PROSE, STRING, Lexical
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use, positions
 from brevi.graph.queries.text_search import Match, excerpt, search, search_each
@@ -41,6 +42,11 @@ from brevi.graph.uses import Role
 T = TypeVar("T")
 
 _MOST_KEPT: Final = 16
+_MAY_BE_NAMED: Final = """symbols.id IN (
+    SELECT id FROM symbols WHERE name IN (?1, ?1 || '=') UNION ALL
+    SELECT member.id FROM symbols AS owner JOIN symbols AS member ON member.parent = owner.id
+    WHERE owner.name = ?1 AND member.kind = 'constructor'
+)"""
 _TEMPLATE_TAG: Final = re.compile(r"\{[{%]|<%")
 _IMPORTED_PATH: Final = re.compile(r"""(?<![\w.])(?:from |import[ (]|require[ (])["'][^"'\s]*\Z""")
 
@@ -132,9 +138,8 @@ def possible_uses(
         return any(any(map(is_asked, group)) for group in groups[word].values())
 
     for path, text, by_word in search_each(index.texts, groups, is_wanted):
-        language = index.language(path) if printable(path) == path else None
         matches = [match for found in by_word.values() for match in found]
-        source = _Source(index, references, path, text, language, matches) if language else None
+        source = _source(index, references, path, text, matches)
         for word, found in by_word.items():
             for group in groups[word].values():
                 result = _blank(index, word, group, group)
@@ -149,7 +154,7 @@ def _unbound(result: Account, source: _Source | None) -> Iterator[Occurrence]:
         yield from (each._replace(reason=Reason.DOCUMENT) for each in result.prose)
         return
     for each in result.others:
-        if each[1:3] in source.names.others:
+        if each[1:3] in source.others:
             yield each._replace(reason=Reason.OUTSIDE)
 
 
@@ -183,17 +188,21 @@ class _Accountant:
         self._symbols = result.symbols
         self._references = references
         self._twins = twins
-        self._paths = index.texts.files().paths
         self._result = result
+        self._importing: set[tuple[str, int]] = set()
+        """The lines that use a symbol that is named by its file."""
 
     def account(self, words: set[str]) -> Account:
-        result, index = self._result, self._index
-        result.uses.extend(_one_for_each_place(self._references.to({s.id for s in self._symbols})))
-        for path, text, matches in search(index.texts, words, self._paths):
-            language = index.language(path) if printable(path) == path else None
-            references = self._references
-            source = _Source(index, references, path, text, language, matches) if language else None
-            self.add(path, text, source, matches)
+        result, index, references = self._result, self._index, self._references
+        own = {node.id for node in self._symbols}
+        if any(map(is_named_by_file, self._symbols)):
+            self._importing = {
+                (path, row[0]) for id_ in own for path, row in references.rows_to(id_)
+            }
+        for path, text, matches in search(index.texts, words):
+            self.add(path, text, _source(index, references, path, text, matches), matches)
+        # Placing the uses needs their files' texts, which the search has now read.
+        result.uses.extend(_one_for_each_place(references.to(own)))
         result.unsettled.extend(self._hyphenated())
         result.unsettled.sort()
         return result
@@ -210,7 +219,9 @@ class _Accountant:
     def _hyphenated(self) -> Iterator[Occurrence]:
         """Yield the tags and attributes that may be the name in another spelling."""
         index, word = self._index, hyphenated(self._result.name)
-        paths = filter(takes_hyphenated_names, self._paths if word != self._result.name else ())
+        if word == self._result.name:
+            return
+        paths = filter(takes_hyphenated_names, index.texts.files().paths)
         # One word in lower case is an attribute of its own, and is often a tag of HTML.
         before = r"</?|[\s:]" if "-" in word else "</?"
         written = re.compile(rf"(?:{before}){re.escape(word)}(?![\w-])")
@@ -219,12 +230,12 @@ class _Accountant:
             if not language or any(node.language != language for node in self._symbols):
                 continue
             ends = {found.end() for found in written.finditer(text)}
-            names = self._references.in_file(path, {match.line for match in matches})
-            place = lexical.Lexical(path, text, language)
+            others = self._references.others(path, {match.line for match in matches})
+            place = Lexical(path, text, language)
             for match in matches:
-                is_name = match.offset + len(word) in ends and match[1:3] not in names.others
-                if is_name and place.at(match.offset) == lexical.MARKUP:
-                    yield _occurrence(path, text, match)._replace(reason=Reason.TEMPLATE)
+                is_name = match.offset + len(word) in ends and match[1:3] not in others
+                if is_name and place.at(match.offset) == MARKUP:
+                    yield _occurrence(path, text, match, Reason.TEMPLATE)
 
     def _add_unparsed(self, path: str, text: str, matches: list[Match]) -> None:
         content = content_of(path)
@@ -241,49 +252,46 @@ class _Accountant:
                 self._result.unsettled.append(found._replace(reason=why))
 
     def _add_source(self, source: _Source, matches: list[Match]) -> None:
-        result, path = self._result, source.path
+        result, path, text = self._result, source.path, source.text
         own = {node.id for node in self._symbols}
-        names, may_follow = source.names, cache(self._may_follow_receiver)
+        may_follow: bool | None = None
         for match in matches:
-            found = _occurrence(path, source.text, match)
-            places = positions(source.text, match.offset, (match.line, match.column))
-            declares = {each for place in places for each in source.declarations.get(place, ())}
-            uses = (use for place in places for use in source.uses.get(place, ()))
+            places = positions(text, match.offset, (match.line, match.column))
+            declares = [each for place in places for each in source.declarations.get(place, ())]
+            uses = [row for place in places for row in source.uses.get(place, ())]
+            if not own.isdisjoint(declares):
+                result.declarations.append(_occurrence(path, text, match))
+                continue
+            if not own.isdisjoint([row[4] for row in uses]):
+                continue
             # Flow may find only some of a site's targets, so it rules out no other symbol.
-            bound = declares | {
-                u.target for u in uses if u.target in own or u.evidence not in FLOWS
-            }
-            if declares & own:
-                result.declarations.append(found)
-                continue
-            if bound & own:
-                continue
-            if bound:
-                reason = Reason.TWIN if bound & self._twins else ""
-            elif not names.unknown_members.isdisjoint(places) and not source.is_bare(match):
+            if bound := declares + [row[4] for row in uses if row[5] not in FLOWS]:
+                reason = "" if self._twins.isdisjoint(bound) else Reason.TWIN
+            elif not source.unknown_members.isdisjoint(places) and not source.is_bare(match):
+                if may_follow is None:
+                    may_follow = self._may_follow_receiver(path)
                 # A path may start with a module that is not found.
-                may_be = may_follow(path) or source.text.endswith("::", 0, match.offset)
+                may_be = may_follow or text.endswith("::", 0, match.offset)
                 reason = Reason.RECEIVER if may_be or self._may_be_forwarded(source, match) else ""
-            elif not names.others.isdisjoint(places):
+            elif not source.others.isdisjoint(places):
                 reason = Reason.RECEIVER if self._may_be_forwarded(source, match) else ""
             else:
                 reason = self._reason(source, match)
-            if reason == lexical.PROSE:
-                result.prose.append(found)
+            if reason == PROSE:
+                result.prose.append(_occurrence(path, text, match))
             else:
-                (result.unsettled if reason else result.others).append(
-                    found._replace(reason=reason)
-                )
+                found = _occurrence(path, text, match, reason)
+                (result.unsettled if reason else result.others).append(found)
 
     def _reason(self, source: _Source, match: Match) -> str:
         """Judge a word of which the index knows nothing. Return "" if it is something else."""
         if source.is_template:
             return Reason.TEMPLATE
         place = source.lexical.at(match.offset)
-        if place == lexical.STRING and self._is_imported_path(source, match):
+        if place == STRING and self._is_imported_path(source, match):
             return ""
-        if place != lexical.CODE:
-            return Reason.TEMPLATE if place == lexical.MARKUP else place
+        if place != CODE:
+            return Reason.TEMPLATE if place == MARKUP else place
         if source.is_in_longer_name(match):
             return ""
         is_broken = self._references.is_broken(source.path, match.line)
@@ -298,7 +306,7 @@ class _Accountant:
             return False
         if self._symbols and not any(map(is_named_by_file, self._symbols)):
             return True
-        return any(use[:2] == (source.path, match.line) for use in self._result.uses)
+        return (source.path, match.line) in self._importing
 
     def _may_follow_receiver(self, path: str) -> bool:
         asked = self._result.asked
@@ -333,20 +341,36 @@ class _Source:
         language: str,
         matches: list[Match],
     ) -> None:
-        words = {(match.line, match.word) for match in matches}
-        self.names = references.in_file(path, {line for line, _ in words})
-        lines = ", ".join(str(line) for line in {match.line for match in matches})
-        declared = index.nodes(f"path = ? AND parent IS NOT NULL AND line IN ({lines})", path)
-        declared = [n for n in declared if any((n.line, w) in words for w in words_of(index, n))]
-        self.declarations = _by_position((references.declared_at(n), n.id) for n in declared)
-        named = filter(references.is_named, self.names.uses)
-        self.uses = _by_position(((use.line, use.column), use) for use in named)
+        self._references = references
+        self._lines = {match.line for match in matches}
         self.path = path
         self.text = text
         self.language = language
-        self.is_template = content_of(path) == TEMPLATE and language_of(path) is not None
+        self.uses = _by_position(references.naming(path, self._lines))
+        words = {(match.line, match.word) for match in matches}
+        self.declarations = _by_position(
+            (references.declared_at(node), node.id)
+            for word in {match.word for match in matches}
+            for node in _declared_as(index, word).get(path, ())
+            if (node.line, word) in words
+        )
+
+    @cached_property
+    def others(self) -> set[Position]:
+        return self._references.others(self.path, self._lines)
+
+    @cached_property
+    def unknown_members(self) -> set[Position]:
+        return self._references.unknown_members(self.path, self._lines)
+
+    @cached_property
+    def lexical(self) -> Lexical:
+        return Lexical(self.path, self.text, self.language)
+
+    @cached_property
+    def is_template(self) -> bool:
         """Whether the parser took the template for plain source, and so missed its own syntax."""
-        self.lexical = lexical.Lexical(path, text, language)
+        return content_of(self.path) == TEMPLATE and language_of(self.path) is not None
 
     def receiver(self, match: Match) -> str | None:
         """Return the word before the dot or arrow that this word follows, if it follows one."""
@@ -364,14 +388,36 @@ class _Source:
         return any(map(str.isalnum, around))
 
 
-def _occurrence(path: str, text: str, match: Match) -> Occurrence:
-    return Occurrence(path, match.line, match.column, match.word, excerpt(text, match.offset))
+def _source(
+    index: Index, references: References, path: str, text: str, matches: list[Match]
+) -> _Source | None:
+    """Return None if the file was not parsed."""
+    if printable(path) != path or not (language := index.language(path)):
+        return None
+    index.keep_text(path, text)
+    return _Source(index, references, path, text, language, matches)
 
 
-def _by_position(pairs: Iterable[tuple[Position, T]]) -> dict[Position, set[T]]:
-    found: dict[Position, set[T]] = {}
+def _declared_as(index: Index, word: str) -> dict[str, list[Node]]:
+    """Return the symbols that a word names, by path."""
+    if word not in (known := index.decoded.declared_as):
+        by_path: dict[str, list[Node]] = {}
+        for node in index.nodes(_MAY_BE_NAMED, word):
+            if not node.is_module and word in words_of(index, node):
+                by_path.setdefault(node.path, []).append(node)
+        known[word] = by_path
+    return known[word]
+
+
+def _occurrence(path: str, text: str, match: Match, reason: str = "") -> Occurrence:
+    word, line, column, offset = match
+    return Occurrence(path, line, column, word, excerpt(text, offset), reason)
+
+
+def _by_position(pairs: Iterable[tuple[Position, T]]) -> dict[Position, list[T]]:
+    found: dict[Position, list[T]] = {}
     for position, each in pairs:
-        found.setdefault(position, set()).add(each)
+        found.setdefault(position, []).append(each)
     return found
 
 

@@ -12,6 +12,7 @@ from brevi.graph.languages.formats import is_jinja
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
+from brevi.graph.queries.traversal import overridden
 from brevi.graph.queries.usage import Usage
 
 _DEPENDENTS: Final = "dependents outside tests"
@@ -56,21 +57,26 @@ def entry_points_reaching(
     # Most long walks cross the same core of the project, so what one has read is stored.
     known: dict[str, list[list[int]]] = index.derived(_DEPENDENTS, dict)
     known_before = len(known)
+    given: set[int] = set()
 
-    def dependents(symbol: int) -> list[list[int]]:
+    def dependents(symbol: int, bases: list[int]) -> list[list[int]]:
         if symbol in starts and index.node(symbol).is_module:
-            return _dependents(index, usage, index.node(symbol))
-        if (key := str(symbol)) not in known:
+            return _dependents(index, usage, index.node(symbol), bases)
+        if (key := f"{symbol} {bases}" if bases else str(symbol)) not in known:
             node = index.node(symbol)
             # Importing a file does not run what it registers, and a link does not run its route.
             is_end = node.is_route or (node.is_module and not is_jinja(node.path))
-            known[key] = [[], []] if is_end else _dependents(index, usage, node)
+            known[key] = [[], [], []] if is_end else _dependents(index, usage, node, bases)
         return known[key]
 
     queue = list(dict.fromkeys(node.id for node in seeds))
     reached, queued = dict.fromkeys(queue), set(queue)
     for symbol in queue:
-        every, followed = dependents(symbol)
+        every, followed, bases = dependents(symbol, [])
+        # A base method's users are the same for all its overrides, so only the first gets them.
+        if bases := [base for base in bases if base not in given]:
+            given.update(bases)
+            every, followed, _ = dependents(symbol, bases)
         reached |= dict.fromkeys(every)
         queue += [each for each in followed if each not in queued]
         queued.update(followed)
@@ -79,14 +85,18 @@ def entry_points_reaching(
     return [entries[symbol] for symbol in reached if symbol in entries]
 
 
-def _dependents(index: Index, usage: Usage, node: Node) -> list[list[int]]:
-    """Return the ids of a symbol's dependents, and of those from which a walk goes on."""
+def _dependents(index: Index, usage: Usage, node: Node, bases: list[int]) -> list[list[int]]:
+    """Return the ids of a symbol's dependents, of those that a walk goes on from, and its bases.
+
+    Of the methods that it overrides, only those in `bases` add their dependents.
+    """
     # Of several links on one line, the first counts, as in `traversal.walk`.
     kinds: dict[tuple[int, str, int, int], int] = {}
-    for link in usage.dependents(index, node):
+    for link in usage.dependents_through(index, node, bases):
         kinds.setdefault((link.source, link.path, link.line, link.target), link.kind)
-    followed = (key for key, kind in kinds.items() if kind != EdgeKind.CALLS_ARGUMENT)
-    return [list(dict.fromkeys(key[0] for key in keys)) for keys in (kinds, followed)]
+    every = {key[0]: None for key in kinds}
+    followed = {key[0]: None for key, kind in kinds.items() if kind != EdgeKind.CALLS_ARGUMENT}
+    return [list(every), list(followed), overridden(index, node)]
 
 
 def _order(entry: EntryPoint) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, groupby, starmap
 from posixpath import dirname
@@ -116,9 +116,12 @@ class Decoded:
 
     def __init__(self) -> None:
         self.nodes: dict[int, Node] = {}
+        self.languages: dict[str, str | None] = {}
         self.constructors: dict[int, list[Node]] = {}
         self.namesakes: dict[str, dict[str, list[Node]]] = {}
         """By name, and then by qualified name."""
+        self.declared_as: dict[str, dict[str, list[Node]]] = {}
+        """By the word that names them, and then by path."""
         self.links: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
         """By the condition that selects them."""
         self.entry_points: dict[int, EntryPoint] | None = None
@@ -149,7 +152,7 @@ class Index:
         self._unsaved = unsaved or {}
         self.connection = connection
         self.snapshot = snapshot
-        self.texts = texts or Texts(snapshot.root, snapshot.listing)
+        self.texts = texts or Texts(snapshot.root, snapshot)
         self.users: set[str] = set()
         """The files whose uses of a symbol the question has asked for."""
         self.decoded = decoded or Decoded()
@@ -157,6 +160,7 @@ class Index:
         self._nodes = self.decoded.nodes
         self._constructors = self.decoded.constructors
         self._found = self.decoded.links
+        self._texts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
 
     def node(self, symbol: int) -> Node:
@@ -205,9 +209,8 @@ class Index:
         query = f"{_LINKS} WHERE edges.kind IN ({_listed(*kinds)})"
         return [Link(*row) for row in self.connection.execute(query)]
 
-    def links_to(self, symbol: int, kinds: Iterable[EdgeKind]) -> list[Link]:
-        # The unary plus makes SQLite use the index on `target`.
-        return self._links(f"target = ? AND +edges.kind IN ({_listed(*kinds)})", symbol)
+    def links_to(self, symbol: int, kinds: Container[int]) -> list[Link]:
+        return [link for link in self._links("target = ?", symbol) if link.kind in kinds]
 
     def links_from(self, node: Node, kinds: Iterable[EdgeKind]) -> list[Link]:
         condition = f"edges.file = ? AND edges.kind IN ({_listed(*kinds)}) AND source = ?"
@@ -230,8 +233,10 @@ class Index:
 
     def language(self, path: str) -> str | None:
         """Return the language of a file, or None if it was not parsed."""
-        query = "SELECT language FROM files WHERE path = ?"
-        return next((name for (name,) in self.connection.execute(query, (path,))), None)
+        if path not in (known := self.decoded.languages):
+            query = "SELECT language FROM files WHERE path = ?"
+            known[path] = next((name for (name,) in self.connection.execute(query, (path,))), None)
+        return known[path]
 
     def why_skipped(self, path: str) -> str | None:
         folders = accumulate(f"{name}/" for name in path.split("/")[:-1])
@@ -271,16 +276,25 @@ class Index:
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])
 
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            data = self._unsaved.get(path) or read_bytes(self.snapshot.root, path)
+            self._texts[path] = (normalise(path, data or b"") or b"").decode()
+        return self._texts[path]
+
+    def keep_text(self, path: str, text: str) -> None:
+        """Spare `text` the reading of a parsed file that a search has just read."""
+        if path not in self._unsaved:
+            self._texts.setdefault(path, text)
+
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
-            data = self._unsaved.get(path) or read_bytes(self.snapshot.root, path)
-            text = normalise(path, data or b"") or b""
-            self._lines[path] = text.decode().split("\n")
+            self._lines[path] = self.text(path).split("\n")
         return self._lines[path]
 
     def files_in_question(self) -> list[str]:
         """Return the files that use what was asked about, or else those whose lines were read."""
-        return sorted(self.users or self._lines)
+        return sorted(self.users or self._texts)
 
     def line(self, path: str, number: int) -> str:
         return "".join(self.lines(path)[number - 1 : number]).strip()

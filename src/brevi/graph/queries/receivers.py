@@ -32,7 +32,7 @@ def may_follow_receiver(index: Index, node: Node, path: str) -> bool:
         return True
     if not naming.module_value_mark:
         return False
-    text, word = "\n".join(index.lines(path)), module_word(node.path)
+    text, word = index.text(path), module_word(node.path)
     if word in text and re.search(rf"\b{re.escape(word)}\b", text):
         return True
     return _has_mark(naming.module_value_mark, text)

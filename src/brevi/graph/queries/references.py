@@ -25,6 +25,7 @@ Position: TypeAlias = tuple[int, int]
 """A line and a column. Both count from 1, and the column counts characters."""
 
 _WORD: Final = re.compile(r"#?[\w$]+|[-+*/%&|^<>=!~]+|\S")
+_SIGILS: Final = "$@#:"
 _EVERY_LINE: Final = range(1 << 31)
 
 
@@ -90,9 +91,24 @@ class References:
         stored = self._stored(path)
         return FileNames(
             sorted({self._use(path, *row) for row in stored.uses if row[0] in lines}),
-            self._positions(path, stored.others, lines),
-            self._positions(path, stored.unknown_members, lines),
+            self.others(path, lines),
+            self.unknown_members(path, lines),
         )
+
+    def naming(self, path: str, lines: Container[int]) -> Iterator[tuple[Position, uses.UseRow]]:
+        """Yield the uses on these lines that write a name, each with the position of that name."""
+        is_plain = self._index.text(path).isascii() and path not in self._broken_lines
+        for row in [row for row in self._stored(path).uses if row[0] in lines]:
+            if is_plain and row[2] != Role.IMPLICIT:
+                yield (row[0], row[1] + 1), row
+            elif self.is_named(use := self._use(path, *row)):
+                yield (use.line, use.column), row
+
+    def others(self, path: str, lines: Container[int]) -> set[Position]:
+        return self._positions(path, self._stored(path).others, lines)
+
+    def unknown_members(self, path: str, lines: Container[int]) -> set[Position]:
+        return self._positions(path, self._stored(path).unknown_members, lines)
 
     def settled(self, path: str) -> tuple[set[Position], set[Position], set[Position]]:
         """Return the positions of a file's written uses, its others and its unknown members.
@@ -187,15 +203,16 @@ class References:
         return Use(path, line, *place, role, source, target, how)
 
     def _positions(self, path: str, numbers: list[int], lines: Container[int]) -> set[Position]:
-        places = (at for at in zip(numbers[::2], numbers[1::2], strict=True) if at[0] in lines)
-        if all(map(str.isascii, self._index.lines(path))):
+        pairs = iter(numbers)
+        places = [at for at in zip(pairs, pairs, strict=True) if at[0] in lines]
+        if self._index.text(path).isascii():
             return {(line, column + 1) for line, column in places}
         return {(line, self._characters(path, line, column) + 1) for line, column in places}
 
     def _place(self, path: str, line: int, column: int, name: str) -> tuple[int, str]:
         """Return the column of a name that is probably spelled `name`, and its real spelling."""
         text = self._line(path, line)
-        at = self._characters(path, line, column)
+        at = column if text.isascii() else self._characters(path, line, column)
         word = _WORD.match(text, at)
         is_template = text[at - 1 : at] == "$"  # In `"$a$b"`, the second `$` ends the first name.
         if text.startswith(name, at) and (is_template or not word or len(word[0]) <= len(name)):
@@ -205,12 +222,15 @@ class References:
         return at + 1, word[0] if word else name
 
     def is_broken(self, path: str, line: int) -> bool:
-        return (path, line) in self._broken_lines
+        return line in self._broken_lines.get(path, ())
 
     @cached_property
-    def _broken_lines(self) -> set[tuple[str, int]]:
+    def _broken_lines(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
         query = "SELECT path, line FROM problems JOIN files ON id = file"
-        return set(self._index.connection.execute(query))
+        for path, line in self._index.connection.execute(query):
+            found.setdefault(path, set()).add(line)
+        return found
 
     def _line(self, path: str, number: int) -> str:
         lines = self._index.lines(path)
@@ -228,8 +248,10 @@ class References:
 
 def positions(text: str, offset: int, position: Position) -> list[Position]:
     """Return where the index may have a word: a front end places it at its sigil, or after."""
+    if text[offset - 1] not in _SIGILS:
+        return [position]
     before = text[max(offset - 2, 0) : offset]
-    sigils = len(before) - len(before.rstrip("$@#:"))
+    sigils = len(before) - len(before.rstrip(_SIGILS))
     return [(position[0], position[1] - back) for back in range(sigils + 1)]
 
 

@@ -37,12 +37,19 @@ def possible_callers(index: Index, nodes: Iterable[Node]) -> set[Site]:
 
 def likely_callers(index: Index, nodes: Iterable[Node]) -> set[Site]:
     """Return the possible callers, less the calls on a receiver that cannot lead to the symbol."""
-    may_follow = cache(lambda node, path: may_follow_receiver(index, node, path))
+    namesakes: dict[tuple[str, str], list[Node]] = {}
+    for node in dict.fromkeys(node for node in nodes if not node.is_module):
+        namesakes.setdefault((_called_as(index, node), node.language), []).append(node)
+
+    @cache
+    def may_follow(name: tuple[str, str], path: str) -> bool:
+        return any(may_follow_receiver(index, node, path) for node in namesakes[name])
+
     return {
         site
-        for node in nodes
-        for site in possible_callers(index, [node])
-        if _is_bare(index, site) or may_follow(node, site.path)
+        for name, called in namesakes.items()
+        for site in possible_callers(index, called[:1])
+        if may_follow(name, site.path) or _is_bare(index, site)
     }
 
 

@@ -67,8 +67,10 @@ class Usage:
         return [link for link in links if link.kind < _AFTER_EDGES or link.kind == _IMPLICIT]
 
     def dependents(self, index: Index, node: Node) -> list[Link]:
+        return self.dependents_through(index, node, self._bases(index, node))
+
+    def dependents_through(self, index: Index, node: Node, bases: list[int]) -> list[Link]:
         """After `limit = compute()`, the variable depends on the function, as its module does."""
-        bases = self._bases(index, node)
         edges = self._wanted(uses_of(index, node, bases))
         inner = [self._narrowed(index, edge) for edge in edges if not node.is_module]
         derived = self._wanted(index.links_to(node.id, DERIVES))
@@ -87,7 +89,8 @@ class Usage:
     def _with_uses(
         self, index: Index, node: Node, bases: list[int], edges: list[Link]
     ) -> list[Link]:
-        uses = list(self._uses(index, node, bases))
+        if not (uses := list(self._uses(index, node, bases))):
+            return edges
         linked = {(*edge[:2], edge.source) for edge in edges}
         uses = [self._narrowed(index, use) for use in uses if (*use[:2], use.source) not in linked]
         # Of several links on one line, the walk keeps the first.

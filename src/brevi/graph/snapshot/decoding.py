@@ -33,7 +33,9 @@ def normalise(path: str, data: bytes) -> bytes | None:
         data = _repaired(data.removeprefix(codecs.BOM_UTF8))
     elif not data.isascii():
         data = _as_declared(path, data) or _repaired(data)
-    return None if is_binary(data) else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if is_binary(data):
+        return None
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def is_binary(data: bytes) -> bool:
@@ -45,6 +47,8 @@ def wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _WIDE_MARKS:
         if data.startswith(mark):
             return encoding
+    if data.find(0, 0, SAMPLE_BYTES) < 0:
+        return None
     # Source is mostly ASCII, so UTF-16 shows as zeros in every other byte.
     even, odd = data[0:SAMPLE_BYTES:2].count(0), data[1:SAMPLE_BYTES:2].count(0)
     if max(even, odd) > max(4 * min(even, odd), min(len(data), SAMPLE_BYTES) // 8):

@@ -52,7 +52,7 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
     listing = listing or list_project(root, enter_installations=bool(settings.include))
     is_excluded, is_included = matcher(settings.exclude), matcher(settings.include)
     base = str(root)
-    folders, links = _Folders(base), _Folders(base, skip_vendored=False)
+    linked, vendored = LinkedFolders(root), _VendoredFolders(root)
     files: dict[str, Entry] = {}
     skipped = dict(listing.closed)
     includable: list[str] = []
@@ -60,7 +60,7 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
     has_python = any(path.endswith(".py") for path in listing.files)
 
     for path in sorted(listing.files):
-        location = f"{base}/{path}"
+        location, folder = f"{base}/{path}", path.rpartition("/")[0]
         is_wanted = holds_code(path) or is_manifest(path)
         if (
             not is_wanted
@@ -68,14 +68,15 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
             and (has_python or not formats.is_jinja(path))
         ):
             # No file is opened through a link.
-            is_wanted = not links[path.rpartition("/")[0]] and _starts_with_code(path, location)
+            is_wanted = not linked[folder] and _starts_with_code(path, location)
         if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):
             if may_be_included(path):
                 includable.append(path)
             continue
-        skipped_folder = folders[path.rpartition("/")[0]]
-        if skipped_folder and not (skipped_folder.reason == Reason.VENDORED and is_included(path)):
-            skipped[skipped_folder.folder] = skipped_folder.reason
+        if linked[folder]:
+            skipped[linked[folder]] = Reason.LINK
+        elif vendored[folder] and not is_included(path):
+            skipped[vendored[folder]] = Reason.VENDORED
         elif is_excluded(path):
             skipped[path] = Reason.EXCLUDED
         elif isinstance(found := _inspect(path, location, now), Entry):
@@ -84,7 +85,8 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
             skipped[path] = found
     if includable and any(map(may_include, files)):
         for path in includable:
-            if not folders[path.rpartition("/")[0]] and not is_excluded(path):
+            folder = path.rpartition("/")[0]
+            if not (linked[folder] or vendored[folder] or is_excluded(path)):
                 found = _inspect(path, f"{base}/{path}", now)
                 if isinstance(found, Entry):
                     files[path] = found
@@ -150,42 +152,38 @@ def _stamp(status: os.stat_result, now: int) -> int | None:
     return hash((status.st_size, modified, changed, status.st_ino))
 
 
-class _SkippedFolder(NamedTuple):
-    folder: str
-    reason: str
+class LinkedFolders(dict[str, str]):
+    """Maps each folder to the nearest link, or `..`, on the way to it, or else to "".
 
+    Git still lists the files of a folder that a link has replaced, and any path in a forged git
+    index. Neither may lead out of the project.
+    """
 
-class _Folders(dict[str, _SkippedFolder | None]):
-    """Maps each folder to the skipped folder at or above it, if there is one."""
+    def __init__(self, root: Path) -> None:
+        super().__init__({"": ""})
+        self._root = str(root)
 
-    def __init__(self, root: str, *, skip_vendored: bool = True) -> None:
-        super().__init__({"": None})
-        self._root = root
-        self._skip_vendored = skip_vendored
-
-    def __missing__(self, folder: str) -> _SkippedFolder | None:
+    def __missing__(self, folder: str) -> str:
         parent, _, name = folder.rpartition("/")
-        skipped_folder = self[parent]
-        # Git still lists the files of a folder that a link has replaced, and any path in a forged
-        # git index. Neither may lead out of the project, even below a folder that is included.
-        if name in ("", "..") or self._is_link(folder):
-            skipped_folder = _SkippedFolder(folder, Reason.LINK)
-        elif skipped_folder is None and self._skip_vendored and is_vendored(self._root, folder):
-            skipped_folder = _SkippedFolder(folder + "/", Reason.VENDORED)
-        self[folder] = skipped_folder
-        return skipped_folder
-
-    def _is_link(self, folder: str) -> bool:
         try:
-            return is_link(os.lstat(f"{self._root}/{folder}"))
+            is_linked = name in ("", "..") or is_link(os.lstat(f"{self._root}/{folder}"))
         except OSError:
-            return False
+            is_linked = False
+        found = self[folder] = folder if is_linked else self[parent]
+        return found
 
 
-def linked_folders(root: Path, folders: Iterable[str]) -> set[str]:
-    """Return those of the folders that have a link, or `..`, on the way to them."""
-    known = _Folders(str(root), skip_vendored=False)
-    return {folder for folder in folders if known[folder]}
+class _VendoredFolders(dict[str, str]):
+    """Maps each folder to the outermost vendored one at or above it, or else to ""."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__({"": ""})
+        self._root = str(root)
+
+    def __missing__(self, folder: str) -> str:
+        above = self[folder.rpartition("/")[0]]
+        found = self[folder] = above or (f"{folder}/" if is_vendored(self._root, folder) else "")
+        return found
 
 
 def is_link(status: os.stat_result) -> bool:

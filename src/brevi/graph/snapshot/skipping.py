@@ -35,7 +35,6 @@ _INSTALLATIONS: Final = frozenset(
 )
 _FILLED_FROM: Final = {"Carthage": "Cartfile", "Pods": "Podfile", ".build": "Package.swift"}
 """A folder with one of these names holds installed packages only if that manifest is beside it."""
-_ENVIRONMENT_MARKS: Final = ("pyvenv.cfg", "conda-meta")
 _COPIES: Final = frozenset({"_vendor", "_vendored", "third-party", "third_party", "vendored"})
 _VENDOR_PARENTS: Final = frozenset({"assets", "public", "static"})
 _VENDOR_MARKS: Final = ("modules.txt", "../go.mod", "../composer.json", "../Gemfile")
@@ -48,11 +47,13 @@ _MOST_BYTES_PER_STATEMENT: Final = 200
 
 def is_installation(folder: str) -> bool:
     """Whether a package manager filled this folder."""
-    parent, name = os.path.split(folder)
-    if name in _FILLED_FROM and os.access(os.path.join(parent, _FILLED_FROM[name]), os.F_OK):
+    name = os.path.basename(folder)
+    if name in _FILLED_FROM and os.access(folder.removesuffix(name) + _FILLED_FROM[name], os.F_OK):
         return True
-    return name in _INSTALLATIONS or any(
-        os.access(f"{folder}/{mark}", os.F_OK) for mark in _ENVIRONMENT_MARKS
+    return (
+        name in _INSTALLATIONS
+        or os.access(f"{folder}/pyvenv.cfg", os.F_OK)
+        or os.access(f"{folder}/conda-meta", os.F_OK)
     )
 
 

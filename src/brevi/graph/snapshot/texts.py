@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.graph.snapshot.decoding import SAMPLE_BYTES, is_binary, normalise, wide_encoding
-from brevi.graph.snapshot.listing import Listing, list_project
+from brevi.graph.snapshot.listing import list_project
 from brevi.graph.snapshot.reading import open_cautiously
-from brevi.graph.snapshot.scan import linked_folders
+from brevi.graph.snapshot.scan import LinkedFolders, Snapshot
 
 _CHUNK_BYTES: Final = 1 << 16
 _HEADER_BYTES: Final = 16
@@ -29,19 +29,25 @@ class ProjectFiles(NamedTuple):
 class Texts:
     """Reads the files from the disk for each search. It lists them at most once."""
 
-    def __init__(self, root: Path, listing: Listing | None = None) -> None:
+    def __init__(self, root: Path, snapshot: Snapshot | None = None) -> None:
+        """A `snapshot` that was just taken spares a second look at its files and folders."""
         self._root = root
-        # A walk for a snapshot stays out of installed packages, which a search must enter.
-        self._listing = listing if listing and listing.entered is None else None
+        self._snapshot = snapshot
+        self._regular = snapshot.files if snapshot else {}
         self._files: ProjectFiles | None = None
 
     def files(self) -> ProjectFiles:
         if self._files is None:
-            listing = self._listing or list_project(self._root, enter_installations=True)
+            # A walk for a snapshot stays out of installed packages, which a search must enter.
+            if self._snapshot and self._snapshot.listing.entered is None:
+                listing = self._snapshot.listing
+            else:
+                listing = list_project(self._root, enter_installations=True)
             hidden = {p for p in listing.sparse if not os.path.lexists(f"{self._root}/{p}")}
-            files = listing.files - hidden
-            linked = linked_folders(self._root, {path.rpartition("/")[0] for path in files})
-            paths = sorted(path for path in files if path.rpartition("/")[0] not in linked)
+            linked = LinkedFolders(self._root)
+            others = listing.files - hidden - self._regular.keys()
+            reached = (path for path in others if not linked[path.rpartition("/")[0]])
+            paths = sorted([*self._regular, *reached])
             self._files = ProjectFiles(paths, len(hidden), listing.entered is None)
         return self._files
 
@@ -58,23 +64,26 @@ class Texts:
     def _text_with(self, path: str, needles: list[bytes]) -> str:
         location = f"{self._root}/{path}"
         try:
-            if not stat.S_ISREG(os.lstat(location).st_mode):
+            if path not in self._regular and not stat.S_ISREG(os.lstat(location).st_mode):
                 return ""
             # A file object would take longer to make than most files take to read.
             file = open_cautiously(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
             try:
-                if not _may_hold(file, needles):
+                data = os.read(file, _CHUNK_BYTES)
+                if not _may_hold(file, data, needles):
                     return ""
-                os.lseek(file, 0, os.SEEK_SET)
-                return (normalise(path, FileIO(file, closefd=False).readall()) or b"").decode()
+                if len(data) == _CHUNK_BYTES:
+                    os.lseek(file, 0, os.SEEK_SET)
+                    data = FileIO(file, closefd=False).readall()
+                return (normalise(path, data) or b"").decode()
             finally:
                 os.close(file)
         except OSError:
             return ""
 
 
-def _may_hold(file: int, needles: list[bytes]) -> bool:
-    chunk = os.read(file, _CHUNK_BYTES)
+def _may_hold(file: int, chunk: bytes, needles: list[bytes]) -> bool:
+    """`chunk` is the start of the file, which has been read."""
     if chunk.find(0, 0, SAMPLE_BYTES) >= 0 or chunk[:1] >= b"\xfe":
         if wide_encoding(chunk):
             return True
@@ -82,7 +91,7 @@ def _may_hold(file: int, needles: list[bytes]) -> bool:
         if 0 in chunk[:_HEADER_BYTES] or is_binary(chunk):
             return False
     while not any(map(chunk.__contains__, needles)):
-        if not (more := os.read(file, _CHUNK_BYTES)):
+        if len(chunk) < _CHUNK_BYTES or not (more := os.read(file, _CHUNK_BYTES)):
             return False
         chunk = chunk[-max(map(len, needles)) :] + more
     return True

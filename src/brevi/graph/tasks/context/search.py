@@ -82,4 +82,4 @@ def _vocabularies(index: Index) -> Iterator[tuple[str, int, bytes, bytes]]:
         parsed.add(row[0])
         yield row
     for path in unparsed_templates(index, parsed):
-        yield path, *pack("\n".join(index.lines(path)).encode())
+        yield path, *pack(index.text(path).encode())

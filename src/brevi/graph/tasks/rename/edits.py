@@ -34,8 +34,8 @@ def plan(index: Index, references: References, group: Group, found: Account) -> 
     # Django's `owner_id` is a use of the field `owner`.
     keys = {f"{group.old}_id" for node in group.nodes if node.kind == "field"}
     lookups = {use[:3] for use in known if use.evidence == LOOKUP or use.name in keys}
-    paths = {use[0] for use in uses}
-    others = {path: references.in_file(path, {u[1] for u in uses}).others for path in paths}
+    paths, lines = {use.path for use in known}, {use.line for use in known}
+    others = {path: references.others(path, lines) for path in paths}
     edits: dict[tuple[str, int, int], Edit] = {}
     for path, line, column, role, symbol in (*declarations, *uses):
         text = index.lines(path)[line - 1]

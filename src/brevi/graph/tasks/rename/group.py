@@ -39,6 +39,10 @@ def group_of(index: Index, references: References, nodes: list[Node], name: str)
     first = nodes[0]
     if first.is_module:
         raise RenameError("this is a file or a line that declares nothing", first.path, first.line)
+    if not words_of(index, first):
+        raise RenameError(
+            f"`{first.name}` is not a name that can be changed", first.path, first.line
+        )
     if first.is_constructor and first.parent and index.node(first.parent).name == first.name:
         first = index.node(first.parent)
         nodes = [first]

@@ -118,7 +118,7 @@ def check_imports(
             rest = index.lines(use.path)[use.line - 1][use.column - 1 + len(group.old) :]
             paths.update([] if re.match(_ALIASED, rest) else [use.path])
     for path in sorted(filter(languages.language_of, paths)):
-        text = "\n".join(index.lines(path))
+        text = index.text(path)
         for each in dict.fromkeys(found[:2] for found in imports_in(path, text)):
             for word in _BOUND_WORD.finditer(text, *each):
                 line_start = text.rfind("\n", 0, word.start()) + 1
@@ -135,7 +135,7 @@ def check_visibility(index: Index, group: Group, edits: list[Edit]) -> None:
     """Where a name's first letter exports it, refuse to hide a name that another package uses."""
 
     def package(path: str) -> tuple[str, str]:
-        clause = re.search(pattern, "\n".join(index.lines(path)))
+        clause = re.search(pattern, index.text(path))
         return dirname(path), clause[1] if clause else ""
 
     node = group.nodes[0]

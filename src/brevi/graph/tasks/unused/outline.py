@@ -73,7 +73,7 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(self.lines)
+        return self._index.text(self.path)
 
     def line(self, number: int) -> str:
         """A long line is cut, so that a minified file costs no more than another."""

@@ -47,7 +47,7 @@ class Source(NamedTuple):
 class SourceFile:
     def __init__(self, index: Index, declared: list[Node], names: FileUses) -> None:
         self.path, self.language = declared[0].path, declared[0].language
-        self.data = "\n".join(index.lines(self.path)).encode()
+        self.data = index.text(self.path).encode()
         lines = self.data.split(b"\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self.mask = Lexical(self.path, self.data.decode("latin-1"), self.language).mask()
