@@ -47,7 +47,7 @@ from msgspec import msgpack
 from brevi.graph import facts, languages
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import TEST_FLOW, UNNAMED_BASE, EdgeKind
-from brevi.graph.flow import region
+from brevi.graph.flow.shard import Shard
 from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
@@ -156,7 +156,7 @@ def target_names(files, extracted):
 def flow_of(resolutions):
     """What flow finds in each file that has a summary, by path."""
     paths = [path for path, each in resolutions.items() if each.summary]
-    solved = dict(region.solve(dict(enumerate(resolutions[path].summary for path in paths))))
+    solved = dict(Shard(dict(enumerate(resolutions[path].summary for path in paths))).solve())
     return {path: solved[file] for file, path in enumerate(paths)}
 
 

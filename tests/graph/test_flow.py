@@ -1,16 +1,19 @@
 """Flow across edits, at its limits, and in the answers. Its rules are in the cases."""
 
 import random
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+import brevi
 import cases
 from brevi.graph.api import LongLivedGraph
 from brevi.graph.flow import region
 from brevi.graph.flow.heap import MOST_OBJECTS
 from brevi.graph.flow.targets import MOST_OVERRIDES, MOST_TARGETS
 from brevi.graph.resolve import Resolver
+from brevi.graph.sync import dispatcher, flow_workers
 from support import Project
 
 MODULES = 5
@@ -104,6 +107,47 @@ def test_the_order_of_the_files_does_not_matter(seed):
     shuffled = dict(chance.sample(sorted(resolved.items()), len(resolved)))
     assert cases.flow_of(shuffled) == cases.flow_of(resolved)
     assert any(each.edges for each in cases.flow_of(resolved).values())
+
+
+@pytest.fixture
+def shares(monkeypatch):
+    """Lets any project use workers for flow, and lists how many each solution used."""
+    counts, deal = [], flow_workers._deal
+    monkeypatch.setattr(dispatcher, "_BYTES_PER_WORKER", 1)
+    monkeypatch.setattr(flow_workers, "_BYTES_PER_SHARD", 1)
+    monkeypatch.setattr(flow_workers, "_deal", lambda *x: counts.append(x[1]) or deal(*x))
+    return counts
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_several_workers_find_what_one_process_finds(project, shares, seed):
+    project.write(random_project(random.Random(seed)))
+    brevi.Graph(project.root, jobs=1).index()
+    alone = project.rows()
+    brevi.Graph(project.root, jobs=2 + seed).index(full=True)
+    assert (project.rows(), shares) == (alone, [2 + seed])
+    assert flow_edges(project)
+
+
+def test_flow_starts_again_in_this_process_if_a_worker_dies(project, shares, monkeypatch):
+    project.write(random_project(random.Random(0)))
+    brevi.Graph(project.root, jobs=1).index()
+    alone, solve = project.rows(), flow_workers._solve_on_workers
+
+    def die_after_the_first_rows(summaries):
+        yield next(solve(summaries))
+        raise BrokenExecutor
+
+    monkeypatch.setattr(flow_workers, "_solve_on_workers", die_after_the_first_rows)
+    brevi.Graph(project.root, jobs=2).index(full=True)
+    assert (project.rows(), shares) == (alone, [2])
+
+
+def test_a_caller_s_executor_is_not_joined_by_workers_for_flow(project, shares):
+    project.write(MILL)
+    with ThreadPoolExecutor(2) as threads:
+        brevi.Graph(project.root, jobs=2, executor=threads).index()
+    assert (len(flow_edges(project)), shares) == (2, [])
 
 
 def test_a_value_does_not_keep_itself_alive_round_a_cycle(project):

@@ -24,7 +24,8 @@ Each file *publishes* the atoms that it sent to each slot, with the round in whi
 arrived. What it sends in one round depends only on earlier rounds. So there is exactly one state in
 which every file's publications follow from all the others', and a value cannot keep itself alive
 round a cycle. That is why `region.py` can solve only the files near an edit, against what the rest
-published before, and still give what a cold build gives.
+published before, and still give what a cold build gives. It is also why several processes can
+share a cold build (`shard.py`).
 
 It simplifies on purpose:
 

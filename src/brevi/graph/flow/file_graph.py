@@ -19,7 +19,7 @@ from brevi.graph.flow.atoms import (
     Atom,
     Owner,
 )
-from brevi.graph.flow.heap import Atoms, Heap, Listener, Node, Slot, record_key
+from brevi.graph.flow.heap import Atoms, Heap, Listener, Node, Place, Slot, record_key
 from brevi.graph.flow.members import Members
 from brevi.graph.flow.summary import (
     EMPTY,
@@ -49,7 +49,7 @@ class FileGraph:
         """The slots that it has read, and the atoms whose records it has."""
         self.nodes: dict[Key, Node] = {EMPTY: Node(heap)}
         self._members = members
-        self._outlets: dict[tuple[Owner, str], _Outlet] = {}
+        self._outlets: dict[Place, _Outlet] = {}
         self._allowance = SENDS_PER_FILE + SENDS_PER_TERM * len(summary.terms)
         self.last_round = 1 << 30
         """After this round it sends nothing. A whole round counts, so no order of work matters."""
@@ -130,7 +130,7 @@ class _Outlet:
 
     __slots__ = ("_graph", "_place", "rounds")
 
-    def __init__(self, graph: FileGraph, place: tuple[Owner, str]) -> None:
+    def __init__(self, graph: FileGraph, place: Place) -> None:
         self.rounds: dict[Atom, int] = {}
         self._graph = graph
         self._place = place

@@ -33,6 +33,9 @@ MOST_CONTAINERS: Final = 16
 
 Atoms: TypeAlias = Set[Atom]
 Listener: TypeAlias = Callable[[Atoms], None]
+Place: TypeAlias = tuple[Owner, str]
+"""A slot's owner and its name."""
+Sent: TypeAlias = dict[Place, set[Atom]]
 
 NO_ATOMS: Final[Atoms] = frozenset()
 _GROUPS: Final = {FUNCTION: FUNCTION, OVERRIDE: FUNCTION, SEQUENCE: SEQUENCE, MAPPING: SEQUENCE}
@@ -137,13 +140,14 @@ class Heap:
         self._outside = outside
         self._records: dict[Owner, Signature | Shape | None] = {}
         self._heirs: dict[Owner, list[Owner]] = {}
-        self._slots: dict[tuple[Owner, str], Slot] = {}
-        self._unread: dict[tuple[Owner, str], list[tuple[int, Atoms]]] = {}
+        self._slots: dict[Place, Slot] = {}
+        self._sent: Sent = {}
+        self._unread: dict[Place, list[tuple[int, Sequence[Atom]]]] = {}
         """What was sent to each slot that no file has read so far. Most are never read."""
         self._arrivals: dict[int, dict[Slot, set[Atom]]] = {}
 
     def declare(self, owner: Owner, publication: Publication) -> None:
-        """Add what a file of the region declares. Call it before anything is looked up."""
+        """Add what a file declares, unless it is outside. Call it before anything is looked up."""
         if publication.record is not None:
             self._records[owner] = publication.record
         if publication.heirs:
@@ -171,33 +175,45 @@ class Heap:
             slot = self._slots[owner, name] = Slot(self, owner, name)
             sent = self._unread.pop((owner, name), [])
             for each in self._outside.publications(owner, part_of_slot(name)):
-                sent += [(when, set(atoms)) for when, atoms in each.slots.get(name, ())]
+                sent += each.slots.get(name, ())
             if sent:
                 self._replay(slot, sent)
         return slot
 
-    def send(self, place: tuple[Owner, str], atoms: Atoms) -> None:
+    def send(self, place: Place, atoms: Atoms) -> None:
         """Send atoms to an owner's slot, where they arrive in the next round."""
-        if (slot := self._slots.get(place)) is None:
-            self._unread.setdefault(place, []).append((self.round + 1, atoms))
+        if (sent := self._sent.get(place)) is None:
+            self._sent[place] = set(atoms)
         else:
-            self._schedule(slot, atoms, self.round + 1)
+            sent.update(atoms)
 
-    def _schedule(self, slot: Slot, atoms: Atoms, when: int) -> None:
-        self._arrivals.setdefault(when, {}).setdefault(slot, set()).update(atoms)
+    def finish_round(self) -> Sent:
+        """Move atoms through the terms until none gains any, and return what they have sent."""
+        work = self.work
+        while work:
+            listener, atoms = work.pop()
+            listener(atoms)
+        return self._sent
+
+    def start_round(self, from_other_heaps: Sequence[Sent] = ()) -> None:
+        self.round += 1
+        arrivals = self._arrivals.pop(self.round, {})
+        for sent in (self._sent, *from_other_heaps):
+            for place, atoms in sent.items():
+                if (slot := self._slots.get(place)) is None:
+                    self._unread.setdefault(place, []).append((self.round, tuple(atoms)))
+                elif slot in arrivals:
+                    arrivals[slot].update(atoms)
+                else:
+                    arrivals[slot] = atoms
+        self._sent = {}
+        for slot, atoms in arrivals.items():
+            slot.arrive(atoms)
 
     def run(self) -> None:
         """Run rounds until nothing is on its way."""
-        work = self.work
-        while True:
-            while work:
-                listener, atoms = work.pop()
-                listener(atoms)
-            if not self._arrivals:
-                break
-            self.round = min(self._arrivals)
-            for slot, arrived in self._arrivals.pop(self.round).items():
-                slot.arrive(arrived)
+        while self.finish_round() or self._arrivals:
+            self.start_round()
         self.round = _AFTER_THE_LAST_ROUND
 
     def close(self) -> None:
@@ -206,7 +222,7 @@ class Heap:
             slot.listeners = None
         self._slots.clear()
 
-    def _replay(self, slot: Slot, sent: list[tuple[int, Atoms]]) -> None:
+    def _replay(self, slot: Slot, sent: list[tuple[int, Sequence[Atom]]]) -> None:
         """Bring a new slot up to the present round, and schedule what it gets later."""
         rounds: dict[int, set[Atom]] = {}
         for when, atoms in sent:
@@ -215,4 +231,4 @@ class Heap:
             if when <= self.round:
                 slot.arrive(rounds[when])
             else:
-                self._schedule(slot, rounds[when], when)
+                self._arrivals.setdefault(when, {})[slot] = rounds[when]

@@ -40,6 +40,13 @@ class Dispatcher:
             not self._owns_pool or database.is_new or os.path.lexists(self._marker)
         )
 
+    @property
+    def local_size(self) -> int:
+        """How many processes flow may start here. A caller's own executor rules out any."""
+        if isinstance(self._pool, SharingExecutor):
+            return os.cpu_count() or 1
+        return self.size if self._owns_pool else 1
+
     def close(self) -> None:
         if self._owns_pool:
             self._pool.shutdown(cancel_futures=True)

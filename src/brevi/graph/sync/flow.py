@@ -3,53 +3,44 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
-from brevi.graph import blobs, reads
+from brevi.graph import reads
 from brevi.graph.collector import collector_paused
 from brevi.graph.edges import FLOWS
 from brevi.graph.flow import region
 from brevi.graph.flow.atoms import Owner
-from brevi.graph.flow.summary import (
-    Publication,
-    Summary,
-    decode_publication,
-    decode_summary,
-    encode,
-)
-from brevi.graph.store.schema import FLOWED, Rows
+from brevi.graph.flow.summary import Publication, Summary, decode_publication
+from brevi.graph.store.schema import FLOWED
 from brevi.graph.store.tables import Tables
+from brevi.graph.sync.failures import TRANSIENT
+from brevi.graph.sync.flow_workers import rows_of, solve, summary_of
 
 
 @collector_paused()
-def run_flow(connection: sqlite3.Connection, edited: Collection[int], *, is_cold: bool) -> None:
+def run_flow(connection: sqlite3.Connection, edited: Collection[int], jobs: int = 1) -> None:
     """Bring flow up to date, given the files that were resolved again or removed."""
-    stored = _Stored(connection)
-    results: Iterable[tuple[int, region.FileFlow | None]]
-    if is_cold:
-        query = "SELECT file, compressed FROM summaries"
-        results = region.solve({file: _summary(data) for file, data in connection.execute(query)})
-    else:
-        updated = region.update(stored, edited)
-        for table in FLOWED:
-            connection.executemany(f"DELETE FROM {table} WHERE file = ?", zip(updated))
-        statement = f"DELETE FROM edges WHERE file = ? AND evidence IN {FLOWS}"
-        connection.executemany(statement, zip(updated))
-        results = updated.items()
-    tables = Tables(connection)
-    for file, found in results:
-        if found is not None:
-            tables.insert(_rows(file, found))
+    updated = region.update(_Stored(connection), edited)
+    if updated is None:
+        try:
+            _replace_all(connection, jobs)
+        except TRANSIENT:  # such as the death of a worker
+            _replace_all(connection, 1)
+        return
+    for table in FLOWED:
+        connection.executemany(f"DELETE FROM {table} WHERE file = ?", zip(updated))
+    statement = f"DELETE FROM edges WHERE file = ? AND evidence IN {FLOWS}"
+    connection.executemany(statement, zip(updated))
+    Tables(connection).insert(rows_of((file, found) for file, found in updated.items() if found))
 
 
-def _rows(file: int, found: region.FileFlow) -> Rows:
-    published = sorted(found.published.items())
-    return {
-        "edges": [(file, *edge) for edge in found.edges],
-        "flow_uses": [(file, *use) for use in found.uses],
-        "flow_reads": [(file, reads.pack(found.reads))],
-        "publications": [(file, owner, each.parts(), encode(each)) for owner, each in published],
-    }
+def _replace_all(connection: sqlite3.Connection, jobs: int) -> None:
+    files = "SELECT file FROM flow_reads"
+    connection.execute(f"DELETE FROM edges WHERE file IN ({files}) AND evidence IN {FLOWS}")
+    for table in FLOWED:
+        connection.execute(f"DELETE FROM {table}")
+    for rows in solve(connection.execute("SELECT * FROM summaries").fetchall(), jobs):
+        Tables(connection).insert(rows)
 
 
 class _Stored:
@@ -61,10 +52,10 @@ class _Stored:
 
     def summary(self, file: int) -> Summary | None:
         row = self._execute("SELECT compressed FROM summaries WHERE file = ?", (file,)).fetchone()
-        return _summary(row[0]) if row else None
+        return summary_of(row[0]) if row else None
 
-    def summarised(self) -> Collection[int]:
-        return [file for (file,) in self._execute("SELECT file FROM flow_reads")]
+    def count(self) -> int:
+        return int(self._execute("SELECT count(*) FROM flow_reads").fetchone()[0])
 
     def published_by(self, file: int) -> Mapping[Owner, Publication]:
         rows = self._execute("SELECT owner, encoded FROM publications WHERE file = ?", (file,))
@@ -83,7 +74,3 @@ class _Stored:
             for file, packed in self._execute(f"SELECT * FROM flow_reads WHERE {test}", searched):
                 if reads.overlaps(packed, keys):
                     yield file
-
-
-def _summary(compressed: bytes) -> Summary:
-    return decode_summary(blobs.decompress(compressed))

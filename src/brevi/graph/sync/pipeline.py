@@ -80,7 +80,7 @@ class Pipeline:
             from brevi.graph.sync.flow import run_flow
 
             edited = {*plan.changed.values(), *plan.removed.values(), *rewritten}
-            run_flow(self._connection, edited, is_cold=self._is_cold)
+            run_flow(self._connection, edited, self._dispatcher.local_size)
         routing_files |= self._tables.routing_files()
         if not routing_files.isdisjoint([*paths, *(target.path for target in targets)]):
             from brevi.graph.sync.routes import link_routes

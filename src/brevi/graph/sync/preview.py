@@ -42,7 +42,7 @@ class Preview:
 
     def resolve(self, paths: Collection[str]) -> None:
         """Resolve whole files, and follow their values."""
-        run_flow(self.connection, self._resolve(paths, None), is_cold=False)
+        run_flow(self.connection, self._resolve(paths, None))
 
     def resolve_sites(self, sites: Mapping[str, list[int]]) -> None:
         """Resolve each file's inheritance and its sites with these indexes. Its other rows go."""
