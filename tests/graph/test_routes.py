@@ -1,6 +1,10 @@
 """Routes as the commands show them. The cases under `cases/` check each framework."""
 
+from unittest import mock
+
 import pytest
+
+from brevi.graph.sync import routes
 
 TEAS = {
     "server/db.js": "export function insert() {}\nexport function select() {}\n",
@@ -136,6 +140,23 @@ class HatsController < ActionController::Base
 end
 """,
 }
+
+
+def test_routes_are_linked_again_only_if_a_statement_changes(project, monkeypatch):
+    app = (
+        "import flask, names\napp = flask.Flask(__name__)\n"
+        "@app.get(names.PATH)\ndef teas(): names.log()\n"
+        "def ask(url): app.test_client().get('/teas'), app.test_client().get(url)\n"
+    )
+    project.write({"app.py": app, "names.py": "PATH = '/teas'\ndef log(): ...\n"}).graph.index()
+    linked = mock.Mock(wraps=routes.link)
+    monkeypatch.setattr(routes, "link", linked)
+    for text, links in (("PATH = '/teas'\n", 0), ("PATH = '/cups'\n", 1)):
+        linked.reset_mock()
+        project.write({"names.py": text}).graph.index()
+        assert linked.call_count == links
+        assert project.rows()["routes"]
+        assert project.rows() == project.cold_rows()
 
 
 def test_the_route_that_spells_more_of_a_segment_answers(project):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import product
 from posixpath import commonpath
 from typing import Final, NamedTuple
@@ -86,6 +87,7 @@ def _routes(statement: Statement, routers: Routers) -> Iterator[LinkedRoute]:
 class _RouteTable:
     def __init__(self, routes: list[LinkedRoute]) -> None:
         self._tree: PathTree[LinkedRoute] = PathTree()
+        self._matches = cache(self._tree.matches)
         self._named: dict[str, list[LinkedRoute]] = defaultdict(list)
         self._by_file: dict[str, list[LinkedRoute]] = defaultdict(list)
         for route in routes:
@@ -121,7 +123,7 @@ class _RouteTable:
                 continue
             if HOLE in url and not url.strip(f"{HOLE}/"):
                 yield Request(at, "request", [])
-            elif found := [each for each in self._tree.matches(url) if takes(each[1])]:
+            elif found := [each for each in self._matches(url) if takes(each[1])]:
                 yield Request(at, "request", _nearest(best(found), at))
 
 
@@ -135,6 +137,8 @@ def _is_visible(route: Position, request: Position) -> bool:
 
 def _nearest(routes: list[LinkedRoute], request: Position) -> list[LinkedRoute]:
     """Of the same route in several applications, keep the one in the nearest folder."""
+    if len(routes) == 1:
+        return routes
     shared = [len(commonpath([each.position.path, request.path])) for each in routes]
     most: dict[tuple[str, str], int] = {}
     for length, route in sorted(zip(shared, routes, strict=True), key=lambda pair: pair[0]):

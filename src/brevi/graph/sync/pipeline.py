@@ -18,7 +18,7 @@ from brevi.graph.snapshot.reading import digest, read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import Reason
 from brevi.graph.store.database import Database
-from brevi.graph.store.schema import Rows
+from brevi.graph.store.schema import Row, Rows
 from brevi.graph.store.tables import FileTable, Tables
 from brevi.graph.sync import scheduling
 from brevi.graph.sync.batches import extract_batch
@@ -58,7 +58,8 @@ class Pipeline:
         paths = [*plan.changed, *plan.removed]
         languages_before = self._languages(paths)
         manifests = self._manifests_among(paths)
-        routing_files = self._tables.routing_files()
+        edited = {*plan.changed.values(), *plan.removed.values()}
+        must_link = not self._is_cold and bool(self._tables.routing_of(edited))
         keys = self._remove(plan.removed) | self._extract(plan.changed)
         manifests |= self._manifests_among(paths)
         languages = set(map(configured_language, manifests))
@@ -68,21 +69,15 @@ class Pipeline:
             self._cache.forget_model()
         self._cache.invalidate(paths, keys, are_edits=self._languages(paths) == languages_before)
         targets = self._affected(paths, keys, languages)
-        rewritten: list[int] = []
         for resolved in self._resolve(targets, keys) if targets else ():
-            rewritten += [target.file for target in resolved.targets]
-            if not self._is_cold:
-                self._tables.delete_resolutions([target.file for target in resolved.targets])
-            self._tables.insert(resolved.rows)
-            self._cache.keep(resolved)
+            edited.update(target.file for target in resolved.targets)
+            must_link |= self._store(resolved)
         self._dispatcher.close()  # Flow needs the memory that the workers hold.
         if self._tables.has_flow():
             from brevi.graph.sync.flow import run_flow
 
-            edited = {*plan.changed.values(), *plan.removed.values(), *rewritten}
             run_flow(self._connection, edited, self._dispatcher.local_size)
-        routing_files |= self._tables.routing_files()
-        if not routing_files.isdisjoint([*paths, *(target.path for target in targets)]):
+        if must_link:
             from brevi.graph.sync.routes import link_routes
 
             link_routes(self._tables, self._files)
@@ -163,6 +158,17 @@ class Pipeline:
         with self._dispatcher.resolvers(pack, by_sections=cache.wants_sections(targets)) as submit:
             results = scheduling.run(batches, submit, self._give_up_resolving, workers)
             yield from self._reporting("resolving", results, len(targets))
+
+    def _store(self, resolved: Resolved) -> bool:
+        """Replace the files' resolutions. Return whether a statement about routes has changed."""
+        statements: set[Row] = set()
+        if not self._is_cold:
+            files = [target.file for target in resolved.targets]
+            statements = self._tables.routing_of(files)
+            self._tables.delete_resolutions(files, keep_routes=True)
+        self._tables.insert(resolved.rows)
+        self._cache.keep(resolved)
+        return statements != set(resolved.rows.get("routing", ()))
 
     def _give_up_parsing(self, source: Source, cause: str) -> Extraction:
         self._given_up.append(source.path)
