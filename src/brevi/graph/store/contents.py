@@ -20,4 +20,5 @@ def contents(database: Path) -> Rows:
             at = [column[0] for column in cursor.description].index("file")
             rows = [(paths[row[at]], *row[:at], *row[at + 1 :]) for row in cursor]
             tables[table] = sorted(rows, key=repr)
+        tables["routes"] = index.execute("SELECT * FROM routes ORDER BY id").fetchall()
         return tables
