@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from brevi.graph import reads
 from brevi.graph.expressions import NOTHING, TupleOf, UnionOf
 from brevi.graph.facts import Facts
@@ -85,6 +87,17 @@ class Files:
             facts = self.installed.facts(path) if is_installed else self._project.load(path)
             unit = self.units[path] = Unit(facts, installed=is_installed)
         self._read_log.append(unit.key)
+        return unit
+
+    def drop_sites(self, unit: Unit) -> None:
+        """Free a third of a resolved file's facts, which other files hardly ever need."""
+        unit.facts, unit.has_sites = replace(unit.facts, sites=[], others=[]), False
+
+    def with_sites(self, unit: Unit) -> Unit:
+        if not unit.has_sites:
+            whole = self._project.load(unit.path)
+            unit.facts = replace(unit.facts, sites=whole.sites, others=whole.others)
+            unit.has_sites = True
         return unit
 
     def exists(self, path: str) -> bool:

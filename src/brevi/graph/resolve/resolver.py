@@ -71,7 +71,7 @@ class Resolver:
             gc.collect()  # The components refer to each other, and the collector is paused.
         try:
             with deep_recursion:
-                unit = self._files.unit(path)
+                unit = self._files.with_sites(self._files.unit(path))
                 result = work(unit)
         except BaseException:
             self._reset()  # the memo holds answers that were cut short
@@ -85,7 +85,9 @@ class Resolver:
         return found
 
     def _resolve_whole(self, unit: Unit) -> Resolution:
-        return self._resolve_section(unit, range(len(unit.facts.sites) + 1)).resolution
+        section = self._resolve_section(unit, range(len(unit.facts.sites) + 1))
+        self._files.drop_sites(unit)
+        return section.resolution
 
     def _resolve_sections(self, known: Sequence[Section | range], unit: Unit) -> list[Section]:
         self._memo.take_reads()

@@ -35,6 +35,7 @@ class Unit:
         "expressions",
         "facts",
         "folder",
+        "has_sites",
         "installed",
         "key",
         "owners",
@@ -54,6 +55,8 @@ class Unit:
         """Whether the file is a stub that describes a library, and not one of the project's."""
         self.installed = installed
         """Whether it is from an installed package. Unlike a bundled stub, it omits no member."""
+        self.has_sites = True
+        """False while its facts lack their sites: see `Files.drop_sites`."""
         self.values: Table = {}
         self.owners: list[int] = []
         """The key by which flow knows each declaration, once one has been asked for."""

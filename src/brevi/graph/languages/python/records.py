@@ -44,7 +44,7 @@ def _is_field(symbol: Symbol) -> bool:
 
 def _makers(evaluator: Evaluator, cls: Symbol) -> set[str]:
     """Return the names of the decorators and outside bases that may write a constructor."""
-    unit, declaration = cls.unit, cls.declaration
+    unit, declaration = evaluator.files.with_sites(cls.unit), cls.declaration
     refs = [
         site.expression
         for site in unit.facts.sites
