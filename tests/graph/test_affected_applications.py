@@ -238,11 +238,7 @@ def test_what_a_runner_loads_for_all_reaches_all(project, files):
 
 
 def test_many_files_that_every_test_loads_share_their_loads(project, monkeypatch):
-    loads, add = [], mentions.MentionFinder._add_named
     monkeypatch.setattr(mentions, "_MOST_LOADS", 0)
-    monkeypatch.setattr(
-        mentions.MentionFinder, "_add_named", lambda *x: loads.extend(x[2]) or add(*x)
-    )
     names = [f"Audit{number}" for number in range(10)]
     files = {
         f"src/main/java/shop/{name}.java": f"package shop; class {name} {{}}" for name in names
@@ -251,7 +247,9 @@ def test_many_files_that_every_test_loads_share_their_loads(project, monkeypatch
         f'<b class="shop.{n}"/>' for n in [*names, "Tax"]
     )
     assert any("apart" in path for path in change(project, JAVA | files))
-    assert len(loads) == 2 + len(names)  # and not two tests for each file
+    selected = project.graph.affected(["src/main/java/shop/Tax.java"]).tests
+    (apart,) = (test for test in selected if "apart" in test.file)
+    assert [hop.relation for hop in apart.chain] == ["runs with", "is loaded with"]
 
 
 def test_a_slow_pattern_in_the_settings_is_not_run(project):

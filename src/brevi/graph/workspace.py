@@ -86,6 +86,7 @@ class Workspace:
         """The files that could not be read, or that a worker died on. Each sync tries them."""
         self._cache: ResolverCache | None = None
         self._decoded = Decoded()
+        self._kept: dict[str, object] = {}
         self._to_prime: list[str] = []
         """The files that the last answer was about. An edit is likely to concern them next."""
         self._had_packages = False
@@ -144,6 +145,7 @@ class Workspace:
                     texts=self._texts,
                     store=database.store,
                     decoded=self._decoded,
+                    kept=self._kept,
                 )
                 answer = question(index, database.path, work)
                 if self._detector and 0 < len(paths := index.files_in_question()) <= _MOST_PRIMED:

@@ -16,7 +16,7 @@ from brevi.graph.project_model import UNREADABLE
 from brevi.graph.project_model.fields import json_object, table
 
 _DEPENDENCY_KEYS: Final = ("dependencies", "devDependencies", "peerDependencies")
-_BUNDLER_SETTINGS: Final = "*.config.* *.conf.* .babelrc* jest*.json"
+BUNDLER_SETTINGS: Final = "*.config.* *.conf.* .babelrc* jest*.json"
 _PLATFORM: Final = r'"(browser|node|deno|bun|worker\w*|react-\w+|development|production)":'
 _TABLE: Final = r"[\[{](?:[^][{}]|[\[{][^][{}]*+[]}])*+[]}]"
 """An object or a list, two levels deep at most."""
@@ -50,7 +50,7 @@ def read_packages(
     for path in (*data, *sources):
         if matches("go.mod", path):
             own.update(re.findall(r"""(?m)^module[ \t]+"?([^\s"]+)""", read(path)))
-        elif matches(_BUNDLER_SETTINGS, path):
+        elif matches(BUNDLER_SETTINGS, path):
             local |= _aliases(read(path))
         elif matches("package.json", path):
             try:

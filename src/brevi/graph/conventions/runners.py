@@ -38,7 +38,7 @@ class Runner(NamedTuple):
 
 
 def is_runner_settings(path: str) -> bool:
-    return any(matches(files, path) for files in _READERS)
+    return matches(_SETTINGS, path)
 
 
 def read_runner(path: str, text: str) -> Runner:
@@ -229,6 +229,7 @@ _READERS: Final[dict[str, Callable[[str, str], Runner]]] = {
     "phpunit*.xml phpunit*.xml.dist": _phpunit,
     ".rspec": _rspec,
 }
+_SETTINGS: Final = " ".join(_READERS)
 
 RESOURCES: Final = "src/*/resources/*"
 """Files that Java's libraries find on the class path, for every test, with no code naming them."""

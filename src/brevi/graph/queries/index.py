@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from functools import cache
 from itertools import accumulate, groupby, starmap
 from posixpath import dirname
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar, cast
 
 from brevi.graph.answers import EntryPoint, Symbol
 from brevi.graph.edges import EdgeKind
@@ -147,6 +147,7 @@ class Index:
         texts: Texts | None = None,
         store: Callable[[str, Mapping[str, str | bytes]], None] | None = None,
         decoded: Decoded | None = None,
+        kept: dict[str, Any] | None = None,
     ) -> None:
         """`unsaved` has the contents that were indexed in place of those on disk."""
         self._unsaved = unsaved or {}
@@ -156,6 +157,8 @@ class Index:
         self.users: set[str] = set()
         """The files whose uses of a symbol the question has asked for."""
         self.decoded = decoded or Decoded()
+        self.kept = {} if kept is None else kept
+        """Working data that a workspace keeps across syncs. Its reader knows what is stale."""
         self._store = store
         self._nodes = self.decoded.nodes
         self._constructors = self.decoded.constructors

@@ -1,93 +1,168 @@
 """Keeps the working data of `affected` in the index, from one question to the next.
 
-A `per_file` result lasts until its file changes, so after an edit only that file is scanned again.
-A `per_project` result joins those, and lasts until any file changes.
+Each result is stored with a *version*, a hash of all that it was computed from.
+
+- A `per_file` result lasts until its file changes.
+- A `per_file_in_context` result also reads what few edits change, such as the list of files. Its
+  class's `version` method must cover all of that.
+- A `per_project` result joins those, and lasts until any file changes.
+
+So after most edits, Brevi works out one file's results again and repeats the joins.
 """
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
-from functools import cache, cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, get_type_hints
+from functools import cache, cached_property
+from typing import Any, Final, Protocol, TypeAlias, TypeVar, get_type_hints
 
-from msgspec import msgpack
+from msgspec import Raw, msgpack
 
+from brevi.graph.blobs import compress, decompress
 from brevi.graph.queries.index import Index
 
+T = TypeVar("T")
+
 Version: TypeAlias = int | None
-"""A number that changes when a result may. It is None if that is not known: see `Entry.stamp`."""
+"""It is None if a change could go unnoticed: see `Entry.stamp`. Such a result is not stored."""
+
+_Entries: TypeAlias = dict[str, tuple[int, Any]]
+"""Each key's version and value. A value is `Raw` until it is first needed."""
+
+_ENTRIES: Final = msgpack.Decoder(dict[str, tuple[int, Raw]])
+_MOST_RECENT: Final = 100
+
+
+def version_of(*inputs: object, stamps: list[Version]) -> Version:
+    if None in stamps:
+        return None
+    encoded = msgpack.encode((inputs, stamps), order="deterministic")
+    return int.from_bytes(hashlib.blake2b(encoded, digest_size=7).digest())
+
+
+def combined(*versions: Version) -> Version:
+    """This is much quicker than `version_of`. A tuple of integers has one hash in every process."""
+    return None if None in versions else hash(versions)
+
+
+class _Stored:
+    """One table's entries. A second row has the recent ones, so that an edit writes little."""
+
+    def __init__(self, index: Index, name: str, kind: object) -> None:
+        self._rows = name, f"{name} (recent)"
+        older, recent = (index.cached(row) for row in self._rows)
+        self._recent: set[str] = set()
+        self.entries: _Entries = _ENTRIES.decode(decompress(older)) if older else {}
+        if recent:
+            entries = _ENTRIES.decode(decompress(recent))
+            self.entries |= entries
+            self._recent.update(entries)
+        self.decode = msgpack.Decoder(kind).decode
+        self.unsaved: set[str] = set()
+
+    def rows_to_save(self, is_wanted: Callable[[str], bool]) -> dict[str, bytes]:
+        if not self.unsaved:
+            return {}
+        self._recent |= self.unsaved
+        self.unsaved, rows = set(), {}
+        if len(self._recent) > _MOST_RECENT:
+            self.entries = {key: entry for key, entry in self.entries.items() if is_wanted(key)}
+            self._recent, rows[self._rows[0]] = set(), self.entries
+        rows[self._rows[1]] = {key: self.entries[key] for key in self._recent}
+        return {name: compress(msgpack.encode(entries)) for name, entries in rows.items()}
+
+
+class Table(dict[str, T]):
+    """One function's results by path. Looking a path up loads or computes its result."""
+
+    def __init__(
+        self, stored: _Stored, compute: Callable[[str], T], version: Callable[[str], Version]
+    ) -> None:
+        self._stored = stored
+        self._compute = compute
+        self._version = version
+
+    def __missing__(self, path: str) -> T:
+        stored, version = self._stored, self._version(path)
+        entry = stored.entries.get(path)
+        if entry is None or entry[0] != version:
+            value = self._compute(path)
+            if version is not None:
+                stored.entries[path] = version, value
+                stored.unsaved.add(path)
+        elif type(value := entry[1]) is Raw:
+            value = stored.decode(value)
+            stored.entries[path] = entry[0], value
+        self[path] = value
+        return value
 
 
 class Cache:
-    """It has one table for each function, whose keys are paths."""
-
     def __init__(self, index: Index, project_version: Callable[[], Version]) -> None:
         self._index = index
-        self._files = index.snapshot.files
+        self._stored: dict[str, _Stored] = index.kept.setdefault(__name__, {})
+        self._stamps = {path: entry.stamp for path, entry in index.snapshot.files.items()}
+        self.stamp: Callable[[str], Version] = self._stamps.get
         self.project_version = cache(project_version)
-        self._tables: dict[str, dict[str, tuple[Version, Any]]] = {}
-        self._computed: dict[str, set[str]] = {}
 
-    def file_version(self, path: str) -> Version:
-        return self._files[path].stamp if path in self._files else None
-
-    def get(
-        self, name: str, key: str, version: Version, compute: Callable[..., T], *arguments: object
-    ) -> T:
-        if (table := self._tables.get(name)) is None:
-            table = self._tables[name] = self._load(name, compute)
-            self._computed[name] = set()
-        entry = table.get(key)
-        if entry is None or entry[0] != version:
-            entry = table[key] = version, compute(*arguments)
-            self._computed[name].add(key)
-        value: T = entry[1]
-        return value
+    def table(
+        self,
+        name: str,
+        kind: object,
+        compute: Callable[[str], T],
+        version: Callable[[str], Version],
+    ) -> Table[T]:
+        """`kind` is the type of the results."""
+        if name not in self._stored:
+            self._stored[name] = _Stored(self._index, name, kind)
+        return Table(self._stored[name], compute, version)
 
     def save(self) -> None:
-        """Store each table that has a new result. Those of deleted files are dropped."""
-        rows = {}
-        for name, table in self._tables.items():
-            if any(table[key][0] is not None for key in self._computed[name]):
-                keys = (key for key in table if not key or key in self._files)
-                rows[name] = msgpack.encode({k: table[k] for k in keys if table[k][0] is not None})
+        rows: dict[str, bytes] = {}
+        for stored in self._stored.values():
+            rows |= stored.rows_to_save(self._stamps.__contains__)
         self._index.store_cached(rows)
 
-    def _load(self, name: str, compute: Callable[..., object]) -> dict[str, tuple[Version, Any]]:
-        if (encoded := self._index.cached(name)) is None:
-            return {}
-        result = get_type_hints(compute)["return"]
-        return msgpack.decode(encoded, type=dict[str, tuple[Version, result]])  # type: ignore[valid-type]
 
-
-class HasCache(Protocol):
+class _HasCache(Protocol):
     cache: Cache
 
 
-T = TypeVar("T")
-Owner = TypeVar("Owner", bound=HasCache)
-P = ParamSpec("P")
+class _HasContext(_HasCache, Protocol):
+    def version(self, path: str) -> Version: ...
 
 
-def per_file(
-    method: Callable[Concatenate[Owner, str, P], T],
-) -> Callable[Concatenate[Owner, str, P], T]:
-    """Store a method's results. It may read only the file at `path` and that file's symbols."""
+Owner = TypeVar("Owner", bound=_HasCache)
+InContext = TypeVar("InContext", bound=_HasContext)
 
-    @wraps(method)
-    def stored(owner: Owner, path: str, /, *arguments: P.args, **_: P.kwargs) -> T:
-        name = " ".join((method.__qualname__, *map(str, arguments)))
-        version = owner.cache.file_version(path)
-        return owner.cache.get(name, path, version, method, owner, path, *arguments)
 
-    return stored
+def per_file(method: Callable[[Owner, str], T]) -> cached_property[Table[T]]:
+    """Turn a method into a table. It may read only the file at `path` and that file's symbols."""
+    return cached_property(lambda owner: _table(owner, method, owner.cache.stamp))
+
+
+def per_file_in_context(method: Callable[[InContext, str], T]) -> cached_property[Table[T]]:
+    return cached_property(lambda owner: _table(owner, method, owner.version))
 
 
 def per_project(method: Callable[[Owner], T]) -> cached_property[T]:
     """Make a stored property. It may read anything but the change."""
+    return cached_property(lambda owner: _single(owner, method, owner.cache.project_version()))
 
-    def stored(owner: Owner) -> T:
-        version = owner.cache.project_version()
-        return owner.cache.get(method.__qualname__, "", version, method, owner)
 
-    return cached_property(stored)
+def per_context(method: Callable[[InContext], T]) -> cached_property[T]:
+    """Make a stored property that reads only its class's context, which is `version("")`."""
+    return cached_property(lambda owner: _single(owner, method, owner.version("")))
+
+
+def _table(owner: Owner, method: Callable[..., T], version: Callable[[str], Version]) -> Table[T]:
+    kind = get_type_hints(method)["return"]
+    return owner.cache.table(method.__qualname__, kind, method.__get__(owner), version)
+
+
+def _single(owner: Owner, method: Callable[[Owner], T], version: Version) -> T:
+    kind = get_type_hints(method)["return"]
+    return owner.cache.table(method.__qualname__, kind, lambda _: method(owner), lambda _: version)[
+        ""
+    ]

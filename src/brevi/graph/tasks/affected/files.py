@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterator
-from posixpath import dirname
+from collections.abc import Container, Iterable, Iterator
 
 from brevi.disk import is_junction
 from brevi.graph.conventions.loading import has_packages, languages_called_by, loading_of
 from brevi.graph.languages import language_of
-from brevi.graph.paths import upward
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import is_installation, is_vendored
 
@@ -43,13 +41,22 @@ class OtherFiles:
                 self.data.append(path)
 
 
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Return every folder that has one of the paths in or below it."""
+    folders = {""}
+    for path in paths:
+        while (path := path.rpartition("/")[0]) not in folders:
+            folders.add(path)
+    return folders
+
+
 def _walk(root: str, listed: set[str]) -> Iterator[tuple[str, os.DirEntry[str], bool]]:
     """Yield each file and link, ignored ones too, and whether it is vendored.
 
     Yield none in an installed dependency, a cache or a clone.
     """
     pending = [("", False)]
-    entered = {folder for path in listed for folder in upward(dirname(path))}
+    entered = folders_of(listed)
     while pending:
         folder, is_copy = pending.pop()
         try:

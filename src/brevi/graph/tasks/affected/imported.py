@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from enum import Enum, auto
 from functools import cache, cached_property
-from posixpath import basename, dirname, split
+from posixpath import basename, dirname
 from typing import NamedTuple
 
 from brevi.graph.conventions.globs import matches, matches_whole
@@ -14,7 +14,7 @@ from brevi.graph.conventions.loading import ANY_NAME, ASSETS, BUILD_OUTPUT, STUB
 from brevi.graph.conventions.manifests import Packages, package_of, read_packages
 from brevi.graph.languages import kin, language_of
 from brevi.graph.paths import join, upward
-from brevi.graph.tasks.affected.cache import per_file, per_project
+from brevi.graph.tasks.affected.cache import Version, combined, per_file, per_file_in_context
 from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 
@@ -27,22 +27,41 @@ class Destination(Enum):
     """Any other library."""
     LOST = auto()
     """It may be the project's own code, but the graph does not hold it."""
+    UNCONFIRMED = auto()
+    """It is lost, unless other files show that it leads into the project."""
 
 
-class Followed(NamedTuple):
-    written: Import
+class Outside(NamedTuple):
+    """An import that may lead out of the graph."""
+
+    symbol: int
     line: int
+    name: str
+    module: str
     destination: Destination
     files: list[str]
-    """The modules that its name matches. The graph's edges may lead past them."""
+    """The modules that its name matches."""
+    targets: set[str]
+    """The files at which the graph ends it, less those that `files` plainly lead to."""
 
 
-class Own(NamedTuple):
-    """A file's imports of what may be the project's own code."""
+class Imports(NamedTuple):
+    """What one file imports."""
 
-    starts: set[int]
+    files: dict[str, int]
+    """The source files, each with the line of its first import."""
+    bindings: list[tuple[str, int, str]]
+    """The file, the line and the name, for each import that gives a file a name."""
+    modules: set[str]
+    """The names that are modules, so that what follows them is no method."""
+    own: set[int]
+    """The offsets of the imports of what may be the project's own code."""
     ambiguous: set[str]
     """The files that share an import with another. The graph may have chosen the wrong one."""
+    libraries: set[str]
+    """Each `Destination.LIBRARY`."""
+    outside: list[Outside]
+    """A statement has at most one library here."""
 
 
 class Imported:
@@ -51,9 +70,11 @@ class Imported:
         self._locator = locator
         self.cache = project.cache
         self._followed: dict[Hashable, tuple[Destination, list[str]]] = {}
-        self.by = cache(self._follow_all)
-        self.module_names = cache(self._find_module_names)
         self._exported = cache(lambda file: set().union(*project.imports_from(file).values()))
+
+    def version(self, path: str) -> Version:
+        project = self._project
+        return combined(project.layout, self.cache.stamp(path), project.import_versions[path])
 
     @per_file
     def _written(self, path: str) -> list[tuple[Import, int, int]]:
@@ -61,41 +82,59 @@ class Imported:
         source = self._project.source(path)
         return [(x, source.line_at(x.start), source.line_at(x.end)) for x in source.imports]
 
-    def _follow_all(self, path: str) -> list[Followed]:
-        edges, found = self._project.imports_from(path), []
-        is_special = matches(f"{loading_of(path).package_file} {BUILD_OUTPUT}", path)
-        for written, first, last in self._written(path):
-            targets = {file for line in range(first, last + 1) for file in edges.get(line, ())}
+    @per_file_in_context
+    def by(self, path: str) -> Imports:
+        edges, row = self._project.imports_from(path), loading_of(path)
+        found, with_library = Imports({}, [], set(), set(), set(), set(), []), set()
+        for line, targets in reversed(edges.items()):
+            found.files.update(dict.fromkeys(sorted(targets), line))
+        is_special = matches(f"{row.package_file} {BUILD_OUTPUT}", path)
+        for written, line, last in self._written[path]:
+            targets = {file for each in range(line, last + 1) for file in edges.get(each, ())}
             # Most imports lead to the same place from every file of a language.
             origin = path if is_special or written.module.startswith(".") else language_of(path)
             key = origin, written.module, written.may_be_member, written.is_indented, *targets
             if key not in self._followed:
                 self._followed[key] = self._follow(path, written, targets)
-            found.append(Followed(written, first, *self._followed[key]))
-        return found
-
-    def own(self, path: str) -> Own:
-        return self._own[path]
-
-    @per_project
-    def _own(self) -> dict[str, Own]:
-        return {path: self._find_own(path) for path in self._project.paths}
-
-    def _find_own(self, path: str) -> Own:
-        own = [x for x in self.by(path) if x.destination in (Destination.PROJECT, Destination.LOST)]
-        ambiguous = {file for each in own if len(each.files) > 1 for file in each.files}
-        return Own({each.written.start for each in own}, ambiguous)
-
-    def _find_module_names(self, path: str) -> set[str]:
-        """Return the names in a file that are modules, so that what follows them is no method."""
-        found = set()
-        for written, _, destination, files in self.by(path):
-            is_library = destination in (Destination.INERT, Destination.LIBRARY)
+            destination, files = self._followed[key]
+            for file in files:
+                found.files.setdefault(file, line)
+                if written.binding and destination != Destination.INERT:
+                    found.bindings.append((file, line, written.binding))
+            is_own = destination not in (Destination.INERT, Destination.LIBRARY)
+            if is_own:
+                found.own.add(written.start)
+                found.ambiguous.update(files if len(files) > 1 else ())
             # In JavaScript, one of the project's modules may export any object.
-            is_own = files and loading_of(path).package_file
-            if is_own or (is_library and not written.may_be_member):
-                found.add(written.binding)
+            if (files and row.package_file) or not (is_own or written.may_be_member):
+                found.modules.add(written.binding)
+            if destination == Destination.LIBRARY:
+                found.libraries.add(written.module)
+                if written.start in with_library:
+                    continue
+                with_library.add(written.start)
+            if destination not in (Destination.PROJECT, Destination.INERT):
+                place = self._project.at(path, line).id, line
+                names = written.name, written.module
+                found.outside.append(
+                    Outside(*place, *names, destination, files, _past(files, targets))
+                )
         return found
+
+    def lost(self, path: str) -> list[Outside]:
+        """Return the imports of code that the graph does not hold."""
+        return [
+            each
+            for each in self.by[path].outside
+            if each.destination == Destination.LOST
+            or (each.destination == Destination.UNCONFIRMED and not self._is_confirmed(each))
+        ]
+
+    def _is_confirmed(self, each: Outside) -> bool:
+        """This reads other source files, so `by` cannot store the answer."""
+        if not each.files:
+            return bool(self._project.named(basename(each.module)))
+        return all(any(x in self._exported(file) for file in each.files) for x in each.targets)
 
     def _follow(
         self, path: str, written: Import, targets: set[str]
@@ -119,7 +158,9 @@ class Imported:
         ):
             destination = Destination.INERT
         elif files and not self._is_really_another_file(path, name, files, targets):
-            destination = Destination.PROJECT
+            is_plain = row.package_file or name.startswith(".") or _are_stubs(files)
+            is_plain = is_plain or not _past(files, targets)
+            destination = Destination.PROJECT if is_plain else Destination.UNCONFIRMED
         elif written.may_be_member:
             is_lost = any(each not in self._project.modules for each in found)
             is_lost = is_lost or self._is_missing_from_package(path, name)
@@ -141,18 +182,18 @@ class Imported:
             return Destination.LOST
         if outside == Destination.INERT or not any(map(self._namespaces.get, starts)):
             return outside
-        return Destination.PROJECT if self._project.named(basename(name)) else Destination.LOST
+        return Destination.UNCONFIRMED
 
     def _is_really_another_file(
         self, path: str, name: str, files: list[str], targets: set[str]
     ) -> bool:
         """A match is no proof for an alias, a declaration file, a component or build output."""
         if loading_of(path).package_file:
-            return all(matches(STUBS, file) for file in files)
+            return _are_stubs(files)
         if matches(loading_of(path).unparsed, name):
             return True
         unread = set(self._locator.imported(path, name)).difference(files)
-        if all(matches(STUBS, file) for file in files):
+        if _are_stubs(files):
             return bool(unread)
         if any(matches(BUILD_OUTPUT, f) for f in files) and not matches(BUILD_OUTPUT, path):
             return True
@@ -161,16 +202,7 @@ class Imported:
             return bool(unread) or not (main is None or any(f.startswith(main) for f in files))
         if not self._project.others.listed.isdisjoint(unread):
             return True
-        if not targets or ("#" if name[0] == "#" else package_of(name)) in self._packages.built:
-            return True
-        return not all(any(self._leads_to(file, each) for file in files) for each in targets)
-
-    def _leads_to(self, file: str, target: str) -> bool:
-        """Whether a file is the target, or may be a barrel that exports what the target has."""
-        folder, name = split(file)
-        if target == file or (name.startswith("index.") and target.startswith(f"{folder}/")):
-            return True
-        return target in self._exported(file)
+        return not targets or ("#" if name[0] == "#" else package_of(name)) in self._packages.built
 
     def _is_missing_from_package(self, path: str, name: str) -> bool:
         """Whether `from a import b` takes what neither the package `a` nor its folder has."""
@@ -180,7 +212,7 @@ class Imported:
             return False
         others = (file for file in files if file != path)
         if any(
-            f" {member} " in self._project.words(f) or self._project.search(f, ANY_NAME)
+            f" {member} " in self._project.words[f] or self._project.search(f, ANY_NAME)
             for f in others
         ):
             return False
@@ -217,6 +249,16 @@ class Imported:
     def _packages(self) -> Packages:
         project = self._project
         return read_packages(project.others.data, project.modules, project.text)
+
+
+def _are_stubs(files: list[str]) -> bool:
+    return all(matches(STUBS, file) for file in files)
+
+
+def _past(files: list[str], targets: set[str]) -> set[str]:
+    """Return the targets that are not among the files, nor below one that may be a barrel."""
+    barrels = tuple(f"{dirname(f)}/" for f in files if basename(f).startswith("index."))
+    return {target for target in targets if target not in files and not target.startswith(barrels)}
 
 
 def _is_optional(written: Import) -> bool:

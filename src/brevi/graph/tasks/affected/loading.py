@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from posixpath import dirname
 from typing import Final, NamedTuple
@@ -15,10 +14,11 @@ from brevi.graph.conventions.imports import EVERY_NAME, WHOLE_MODULE
 from brevi.graph.conventions.loading import MEMBER_ACCESS, loading_of
 from brevi.graph.paths import upward
 from brevi.graph.queries.index import Node
+from brevi.graph.tasks.affected.bitsets import Closure
 from brevi.graph.tasks.affected.cache import per_project
-from brevi.graph.tasks.affected.imported import Destination, Imported
+from brevi.graph.tasks.affected.imported import Imported
 from brevi.graph.tasks.affected.locator import Locator
-from brevi.graph.tasks.affected.mentions import Load, MentionFinder, Mentions
+from brevi.graph.tasks.affected.mentions import Load, Mentions
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import GUESS, NOT_RULED_OUT, Dependent, through
@@ -41,43 +41,29 @@ class Loading:
         self._locator = Locator(project)
         self.cache = project.cache
         self.imported = Imported(project, self._locator)
+        self.mentions = Mentions(project, suite, self._locator, self.imported)
+        self._all_loaders = Closure[str](
+            lambda path: 1 << project.files.numbers[path],
+            lambda path: [load.path for load in self.loaders(path)],
+        )
         self.covered: set[str] = set()
         """The files whose loading the walk has found affected. A search may skip them."""
-
-    @cached_property
-    def _finder(self) -> MentionFinder:
-        return MentionFinder(self._project, self._suite, self._locator, self.imported)
-
-    @per_project
-    def mentions(self) -> Mentions:
-        return self._finder.mentions
-
-    @per_project
-    def _readers(self) -> list[tuple[frozenset[str], list[Load]]]:
-        return list(self._finder.readers.items())
-
-    def readers(self, path: str) -> list[Load]:
-        """Return the places that name a file which the graph does not hold."""
-        return [load for files, loads in self._readers if path in files for load in loads]
 
     @per_project
     def _importers(self) -> dict[str, dict[str, int]]:
         """For each file, the files that import it, each with its line."""
         found: dict[str, dict[str, int]] = {path: {} for path in self._project.paths}
         for path in self._project.paths:
-            written = ((each.line, each.files) for each in self.imported.by(path))
-            for line, files in (*self._project.imports_from(path).items(), *written):
-                for file in files:
-                    found[file].setdefault(path, line)
+            for file, line in self.imported.by[path].files.items():
+                found[file][path] = line
         return found
 
     @per_project
     def _bindings(self) -> dict[str, list[_Binding]]:
         found: dict[str, list[_Binding]] = {path: [] for path in self._project.paths}
         for path in self._project.paths:
-            for written, line, destination, files in self.imported.by(path):
-                for file in files if written.binding and destination != Destination.INERT else ():
-                    found[file].append(_Binding(path, line, written.binding))
+            for file, line, name in self.imported.by[path].bindings:
+                found[file].append(_Binding(path, line, name))
         return found
 
     def loader(self, load: Load) -> Node:
@@ -89,7 +75,7 @@ class Loading:
         row = loading_of(path)
         if row.runs_on_import:
             yield from (Load(file, line, "imports") for file, line in self._importers[path].items())
-        yield from self.namers(path)
+        yield from self.mentions.namers(path)
         if matches(row.package_file, path):
             inside = self._below(dirname(path), path)
             yield from (Load(file, 1, "is in the package") for file in inside)
@@ -102,7 +88,7 @@ class Loading:
 
     def whole_users(self, path: str) -> Iterator[Dependent]:
         """Yield the places that have the module as a value, and so may use any of its names."""
-        loads = list(self.mentions.whole_namers.get(path, ()))
+        loads = self.mentions.whole_namers(path)
         for importer, line, name in self._bindings[path]:
             is_package = matches(loading_of(importer).package_file, importer)
             if name == EVERY_NAME or is_package:
@@ -119,10 +105,7 @@ class Loading:
         """Yield the places that may look up any name that their own file has."""
         project, row = self._project, loading_of(path)
         for hit in project.search(path, row.reflection_mark if row.imports_files else ""):
-            yield Dependent(project.at(path, hit.line), hit.line, "may look up", NOT_RULED_OUT)
-
-    def namers(self, path: str) -> list[Load]:
-        return self.mentions.namers.get(path, [])
+            yield Dependent(project.node(hit.symbol), hit.line, "may look up", NOT_RULED_OUT)
 
     def _as_value(self, path: str, name: str) -> Iterator[Load]:
         source = self._project.source(path)
@@ -133,15 +116,8 @@ class Loading:
                 yield Load(path, line, "may use", self._project.at(path, line).id)
 
     def that_load(self, path: str, files: int) -> Iterator[str]:
-        """Yield those of the files which load `path`, at any remove. `bits` makes the number."""
-        found = self._all_loaders[path] & files
-        while found:
-            yield self._project.paths[(found & -found).bit_length() - 1]
-            found &= found - 1
-
-    def bits(self, files: Iterable[str]) -> int:
-        """Return a set of files as a bit for each. Sets would take far more memory and time."""
-        return sum(1 << bisect_left(self._project.paths, file) for file in set(files))
+        """Yield those of the files which load `path`, at any remove. See `Project.files`."""
+        return self._project.files.paths_in(self._all_loaders[path] & files)
 
     def star_importers(self, path: str) -> set[str]:
         """Return the files that make each name of this file their own."""
@@ -152,12 +128,16 @@ class Loading:
 
     def is_read(self, path: str) -> bool:
         """Whether code names a data file. A build script reads the README, but no test runs it."""
-        return any(not matches(loading_of(x.path).build, x.path) for x in self.readers(path))
+        return any(
+            not matches(loading_of(x.path).build, x.path) for x in self.mentions.readers(path)
+        )
 
     def is_named(self, path: str) -> bool:
         """Whether settings or a string in the source name a file, for something to load."""
         namers = (
-            x.path for x in self.namers(path) if not matches(loading_of(x.path).build, x.path)
+            x.path
+            for x in self.mentions.namers(path)
+            if not matches(loading_of(x.path).build, x.path)
         )
         by_source = not all(map(self._suite.is_test_code, namers))
         return by_source or path in self.mentions.configured
@@ -166,10 +146,10 @@ class Loading:
         return bool(self._importers[path])
 
     def is_loaded(self, path: str) -> bool:
-        return bool(self._importers[path] or self.namers(path))
+        return bool(self._importers[path] or self.mentions.namers(path))
 
     def is_loaded_by_source(self, path: str) -> bool:
-        loaders = (*self._importers[path], *(load.path for load in self.namers(path)))
+        loaders = (*self._importers[path], *(load.path for load in self.mentions.namers(path)))
         return any(each != path and not self._suite.is_test_code(each) for each in loaders)
 
     def _test_code_under(self, shared: str) -> list[str]:
@@ -195,20 +175,3 @@ class Loading:
             if loading_of(path).is_packaged:
                 packages[dirname(path)].append(path)
         return packages
-
-    @cached_property
-    def _all_loaders(self) -> dict[str, int]:
-        """For each file, the bits of itself and of the files that load it, at any remove."""
-        bits = {path: 1 << number for number, path in enumerate(self._project.paths)}
-        loaded = defaultdict(set)
-        for path in bits:
-            for load in self.loaders(path):
-                loaded[load.path].add(path)
-        pending = dict.fromkeys(bits)
-        while pending:
-            grown, pending = pending, {}
-            for loader in grown:
-                for path in loaded[loader]:
-                    if (more := bits[path] | bits[loader]) != bits[path]:
-                        bits[path], pending[path] = more, None
-        return bits

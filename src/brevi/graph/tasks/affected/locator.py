@@ -7,6 +7,7 @@ matches every file whose path ends with it.
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -20,8 +21,11 @@ from brevi.graph.conventions.loading import (
     has_packages,
     loading_of,
 )
+from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.paths import join, upward
+from brevi.graph.tasks.affected.cache import per_file
+from brevi.graph.tasks.affected.files import folders_of
 from brevi.graph.tasks.affected.project import Project
 
 _EXTENSION: Final = re.compile(EXTENSION)
@@ -34,41 +38,70 @@ _PLACEHOLDER: Final = re.compile(r"^(?:[@~#$<{][^/]*|\.*)(?:/|$)")
 """A first part that stands for an unknown folder: `@`, `${dir}`, `<rootDir>`, `..`."""
 
 
+class _ByEnding:
+    """Finds paths by any ending of their names. A key that starts with `/` is a whole name."""
+
+    def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
+        self._paths: dict[str, list[str]] = {}
+        self._waiting = defaultdict(list)
+        """The entries by their last part. They join the table when a key ends with that."""
+        for entry in entries:
+            self._waiting[entry[0].rpartition("/")[2]].append(entry)
+
+    def __call__(self, key: str) -> list[str]:
+        for name, path in self._waiting.pop(key.rpartition("/")[2], ()):
+            self._paths.setdefault(f"/{name}", []).append(path)
+            ending = name
+            while ending:
+                self._paths.setdefault(ending, []).append(path)
+                ending = ending.partition("/")[2]
+        return self._paths.get(key, [])
+
+
 class Locator:
     def __init__(self, project: Project) -> None:
-        self._project, others = project, project.others
+        self._project, self.cache, others = project, project.cache, project.others
         self._code = [*project.modules, *others.unread, *others.linked_folders]
-        self._all = [*self._code, *others.data]
+        self._all = sorted([*self._code, *others.data])
         self._links = set(others.linked_folders)
         self._by_key = cache(self._code_by_key)
+        self._in_folders = cache(self._find_in_folders)
+        self._with_ending = cache(self._find_with_ending)
 
     @cached_property
-    def _files(self) -> dict[str, list[str]]:
-        """The files by each ending of their path. A key that starts with `/` is a whole path."""
-        return _by_endings((path, [path]) for path in self._all)
+    def _files(self) -> _ByEnding:
+        return _ByEnding((path, path) for path in self._all)
 
     @cached_property
-    def _modules(self) -> dict[str, list[str]]:
-        """The same for code, without the extension."""
-        return _by_endings((name, [path]) for path in self._code for name in _module_names(path))
+    def _modules(self) -> _ByEnding:
+        """The code, without the extension."""
+        return _ByEnding((name, path) for path in self._code for name in _module_names(path))
 
     @cached_property
-    def _folders(self) -> dict[str, list[str]]:
-        """The same for folders, each with every file below it."""
-        below = defaultdict(list)
-        for path in self._all:
-            for folder in upward(dirname(path))[:-1]:
-                below[folder].append(path)
-        return _by_endings(below.items())
+    def _folders(self) -> _ByEnding:
+        return _ByEnding((folder, folder) for folder in sorted(folders_of(self._all) - {""}))
+
+    def _find_in_folders(self, ending: str) -> list[str]:
+        # "0" is the character after "/".
+        spans = ([bisect_left(self._all, f + end) for end in "/0"] for f in self._folders(ending))
+        return [path for first, last in spans for path in self._all[first:last]]
 
     @cached_property
-    def _dotted(self) -> dict[str, list[str]]:
+    def dotted(self) -> dict[str, list[str]]:
         """The code by its module's name or, where no import is needed, by its classes' names."""
         found = defaultdict(list)
         for path, module in self._project.modules.items():
-            for node in [module] if loading_of(path).needs_import else self._project.classes[path]:
-                found[node.full_name.replace(".", "/")].append(path)
+            if loading_of(path).needs_import:
+                found[module.module.replace(".", "/")].append(path)
+                continue
+            for name in self._classes[path]:
+                found[f"{module.module}.{name}".lstrip(".").replace(".", "/")].append(path)
         return found
+
+    @per_file
+    def _classes(self, path: str) -> list[str]:
+        nodes = self._project.in_file(path)
+        return [node.qualified for node in nodes if node.kind in Kind.CLASSES]
 
     @cached_property
     def top_level_names(self) -> set[str]:
@@ -90,20 +123,20 @@ class Locator:
         return self._by_key(_key(importer, module))
 
     def _code_by_key(self, name: str) -> list[str]:
-        found = self._modules.get(name) or self._modules.get(_EXTENSION.sub("", name))
-        links = (each for above in upward(name) for each in self._modules.get(above, ()))
+        found = self._modules(name) or self._modules(_EXTENSION.sub("", name))
+        links = (each for above in upward(name) for each in self._modules(above))
         return found or [each for each in links if each in self._links]
 
     def is_data(self, importer: str, module: str) -> bool:
         """Whether an import leaves out the extension of a data file."""
-        return f"{_key(importer, module)}.json" in self._files
+        return bool(self._files(f"{_key(importer, module)}.json"))
 
     def is_folder(self, importer: str, module: str) -> bool:
-        return (key := _key(importer, module)) == "/" or key in self._folders
+        return (key := _key(importer, module)) == "/" or bool(self._folders(key))
 
     def has_name(self, word: str) -> bool:
         """Whether a single word is the name of any module, folder or class."""
-        return word in self._modules or word in self._folders or word in self._dotted
+        return bool(self._modules(word) or self._folders(word)) or word in self.dotted
 
     def named(self, origin: str, text: str, *, is_path: bool, is_module: bool) -> Iterator[str]:
         """Yield the files that a string in the file `origin` may name.
@@ -113,43 +146,47 @@ class Locator:
         if (text.isidentifier() and not is_path and not is_module) or _URL.match(text):
             return
         if package := _COMPUTED_NAME.match(text):
-            yield from self._folders.get(package[1].replace(".", "/"), ())
+            yield from self._in_folders(package[1].replace(".", "/"))
         elif "/" in text and _EXTENSION.search(text):
             text = _INTERPOLATION.sub("*", text)
         is_relative = text.startswith(("./", "../"))
         name = _without_placeholders(text.replace("\\", "/").partition(":")[0]).strip("/")
-        exact = "/" + join(dirname(origin), text) if is_relative else ""
         if "*" in name:
             yield from self._by_glob(name)
-        elif is_relative and any(exact in t for t in (self._files, self._modules, self._folders)):
-            for table in (self._files, self._modules, self._folders):
-                yield from table.get(exact, ())
-        elif "." in name and name in self._files:
-            yield from self._files[name]
+        elif is_relative and (exact := self._at("/" + join(dirname(origin), text))):
+            yield from exact
+        elif "." in name and self._files(name):
+            yield from self._files(name)
         elif is_path or is_relative:
-            yield from (*self._module(name), *self._folders.get(name, ()))
+            yield from (*self._module(name), *self._in_folders(name))
         elif "/" in text and not text.startswith("/"):
             yield from self._module(name)
         if (found := _DOTTED.fullmatch(text)) and (is_module or not text.isidentifier()):
             yield from self._by_dotted_name(re.sub(r"\.|::|\\+", "/", found[1]))
 
+    def _at(self, key: str) -> list[str]:
+        return [*self._files(key), *self._modules(key), *self._in_folders(key)]
+
     def _module(self, name: str) -> list[str]:
         """A path may have the extension of the built file, and not that of its source."""
         bare = _EXTENSION.sub("", name) if language_of(name) else name
-        return self._modules.get(name) or self._modules.get(bare, [])
+        return self._modules(name) or self._modules(bare)
 
     def _by_glob(self, glob: str) -> list[str]:
         """Match only the folder before the first wildcard, and the text after the last."""
         folder = dirname(re.split(r"[*{\[]", glob)[0])
         ending = re.split(r"[*{\[]", glob.rpartition("*")[2])[0]
-        files = self._folders.get(folder, []) if folder else self._code if "." in ending else []
+        return self._with_ending(folder, ending)
+
+    def _find_with_ending(self, folder: str, ending: str) -> list[str]:
+        files = self._in_folders(folder) if folder else self._code if "." in ending else []
         return [path for path in files if ending in path]
 
     def _by_dotted_name(self, name: str) -> list[str]:
         """The longest start of the name that is a module counts. A package stands for its files."""
         for start in upward(name)[:-1]:
-            found = self._dotted.get(start) or ("/" in start and self._modules.get(start)) or []
-            inside = self._folders.get(name, []) if start == name and "/" in name else []
+            found = self.dotted.get(start) or ("/" in start and self._modules(start)) or []
+            inside = self._in_folders(name) if start == name and "/" in name else []
             if found or inside:
                 return [*found, *inside]
         return []
@@ -158,17 +195,6 @@ class Locator:
 def _module_names(path: str) -> set[str]:
     bare = _EXTENSION.sub("", path)
     return {bare, re.sub(IMPLIED_ENDING, "", bare), bare.removesuffix("/index")}
-
-
-def _by_endings(entries: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
-    table: dict[str, list[str]] = defaultdict(list)
-    for name, paths in entries:
-        table[f"/{name}"] += paths
-        ending = name
-        while ending:
-            table[ending] += paths
-            ending = ending.partition("/")[2]
-    return table
 
 
 def _key(importer: str, module: str) -> str:

@@ -10,15 +10,15 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import Final
+from functools import cache
+from typing import Final, TypeAlias
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import CALLBACKS, loading_of
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Node
-from brevi.graph.tasks.affected.imported import Destination
+from brevi.graph.tasks.affected.cache import per_project
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.occurrences import Occurrences
 from brevi.graph.tasks.affected.project import CODE, METHODS, Project, is_extension
@@ -33,6 +33,9 @@ _NAME_PART: Final = (
 """A string from which a name may be built. The odd groups are its start, and the even its end."""
 _SHORTEST_PART: Final = 2
 
+_Places: TypeAlias = dict[str, list[tuple[int, int]]]
+"""Symbols' ids and lines, by some key."""
+
 
 class Members:
     def __init__(
@@ -45,6 +48,7 @@ class Members:
     ) -> None:
         self._templates = templates
         self._project = project
+        self.cache = project.cache
         self._suite = suite
         self._loading = loading
         self._occurrences = occurrences
@@ -114,7 +118,7 @@ class Members:
             yield Hub(self._reflections_on, (owner.name,))
         parts = (part for n in range(1, len(name)) for part in (f"{name[:n]}*", f"*{name[n:]}"))
         yield from (Hub(self._name_builders, (part,)) for part in parts if part in self._name_parts)
-        family = (each.id for each in self._family(owner))
+        family = (str(each.id) for each in self._family(owner))
         yield from (Hub(self._lookups_of, (each,)) for each in family if each in self._lookups)
         if not self._writers(name, language)[0] and owner.kind in (*Kind.CLASSES, *CODE):
             yield Hub(self._lookups_of, (language,))
@@ -153,45 +157,48 @@ class Members:
             return True
         links = (link for each in subclasses for link in project.links_to_or_creating(each))
         files = {link.path for link in links if link.kind != EdgeKind.IMPORTS}
-        imports = (each for path in files for each in self._loading.imported.by(path))
-        return any(each.destination == Destination.LIBRARY for each in imports)
+        return any(self._loading.imported.by[path].libraries for path in files)
 
-    def _name_builders(self, part: str) -> list[Dependent]:
-        return self._name_parts[part]
+    def _name_builders(self, part: str) -> Iterator[Dependent]:
+        return self._at(self._name_parts, part, "may build the name of", GUESS)
 
-    def _reflections_on(self, cls: str) -> list[Dependent]:
-        return self._class_literals[cls]
+    def _reflections_on(self, cls: str) -> Iterator[Dependent]:
+        return self._at(self._class_literals, cls, "may look up", NOT_RULED_OUT)
 
-    def _lookups_of(self, key: int | str) -> list[Dependent]:
-        return self._lookups.get(key, [])
+    def _lookups_of(self, key: str) -> Iterator[Dependent]:
+        return self._at(self._lookups, key, "may look up", NOT_RULED_OUT)
 
-    @cached_property
-    def _name_parts(self) -> dict[str, list[Dependent]]:
+    def _at(self, places: _Places, key: str, relation: str, distance: int) -> Iterator[Dependent]:
+        for symbol, line in places.get(key, ()):
+            yield Dependent(self._project.node(symbol), line, relation, distance)
+
+    @per_project
+    def _name_parts(self) -> _Places:
         """The places that may build a name, by its fixed part: `visit_*` or `*_view`."""
         found = defaultdict(list)
-        for node, hit in self._project.search_all(lambda row: row.lookup_mark and _NAME_PART):
+        for hit in self._project.search_all(lambda row: row.lookup_mark and _NAME_PART):
             start, end = "".join(hit.groups[::2]), "".join(hit.groups[1::2])
             if len(start) >= _SHORTEST_PART or len(end) >= _SHORTEST_PART:
-                user = Dependent(node, hit.line, "may build the name of", GUESS)
-                found[f"{start}*" if len(start) >= len(end) else f"*{end}"].append(user)
+                part = f"{start}*" if len(start) >= len(end) else f"*{end}"
+                found[part].append((hit.symbol, hit.line))
         return found
 
-    @cached_property
-    def _class_literals(self) -> dict[str, list[Dependent]]:
+    @per_project
+    def _class_literals(self) -> _Places:
         """The places that may reflect on a class, by its name."""
         found = defaultdict(list)
-        for user, hit in self._project.search_all(lambda row: row.class_literal_mark):
-            found[hit.groups[0]].append(Dependent(user, hit.line, "may look up", NOT_RULED_OUT))
+        for hit in self._project.search_all(lambda row: row.class_literal_mark):
+            found[hit.groups[0]].append((hit.symbol, hit.line))
         return found
 
-    @cached_property
-    def _lookups(self) -> dict[int | str, list[Dependent]]:
+    @per_project
+    def _lookups(self) -> _Places:
         """The lookups of computed names: on `self` by their class's id, and all by language."""
-        project, found = self._project, defaultdict[int | str, list[Dependent]](list)
-        for user, hit in project.search_all(lambda row: row.lookup_mark):
-            cls = user
+        project, found = self._project, defaultdict(list)
+        for hit in project.search_all(lambda row: row.lookup_mark):
+            cls = user = project.node(hit.symbol)
             while not cls.is_module and (cls.kind in CODE or cls is user):
                 cls = project.owner(cls)
-            key = cls.id if any(hit.groups) and not cls.is_module else user.language
-            found[key].append(Dependent(user, hit.line, "may look up", NOT_RULED_OUT))
+            key = str(cls.id) if any(hit.groups) and not cls.is_module else user.language
+            found[key].append((hit.symbol, hit.line))
         return found

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Container
-from functools import cache, lru_cache
-from itertools import chain, repeat
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache, reduce
+from itertools import filterfalse, groupby
+from operator import or_
 from posixpath import dirname
 from typing import Final, NamedTuple
 
@@ -26,14 +27,23 @@ from brevi.graph.conventions.runners import RESOURCES
 from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
 from brevi.graph.languages.formats import is_jinja
 from brevi.graph.paths import upward
-from brevi.graph.tasks.affected.cache import per_file
+from brevi.graph.tasks.affected.bitsets import Closure, numbers_in
+from brevi.graph.tasks.affected.cache import (
+    Version,
+    combined,
+    per_context,
+    per_file,
+    per_file_in_context,
+    per_project,
+    version_of,
+)
 from brevi.graph.tasks.affected.imported import Imported
 from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 
 _NAME: Final = r"[\w@~#$%./\\:*{},<>()\[\]-]{1,200}"
-_QUOTED: Final = re.compile(rf"""(?<=["'`]){_NAME}(?=["'`])""")
+_QUOTED: Final = re.compile(rf"""["'`]({_NAME}+)(?=["'`])""")
 _QUOTED_FILE: Final = re.compile(
     r"""(?:\b(?:include|extends|import|from|render|embed|use|layout|partial|src|static|template)\w*"""
     r"""[ (=:]+["']|\{\{> ?|^[ \t]*(?:include|extends) )([\w@~./-]{1,200})""",
@@ -46,6 +56,7 @@ _IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]
 _DOTTED: Final = re.compile(r"\w+(\.\w+)*[.:]\w+")
 _SEARCH_PATH: Final = re.compile(SEARCH_PATH)
 _BUILDS_PATH: Final = re.compile(BUILDS_PATH)
+_NOT_FOR_LIBRARIES: Final = f"{NOT_SETTINGS} {NAMES_NO_CODE}"
 _MOST_FILES: Final = 300
 """A string that names more source files is a gap, so that the number of loads stays linear."""
 _MOST_LOADS: Final = 50_000
@@ -63,16 +74,20 @@ class Load(NamedTuple):
     """The symbol that loads it, or 0 if the file's own loading does."""
 
 
-class Mentions(NamedTuple):
-    """The first two are by the source file that is named."""
+class _Naming(NamedTuple):
+    """Some places, and the files that they name, directly or through data files.
 
-    namers: dict[str, list[Load]]
-    whole_namers: dict[str, list[Load]]
-    """Those that name the file itself, and not one of its symbols."""
-    gaps: list[tuple[Load, str]]
-    """The strings that name unindexed code or too many files, each with a description."""
-    configured: set[str]
-    """The source files that a file of settings names, for a library to load."""
+    A file is its number in `Project.files`.
+    """
+
+    loads: list[Load]
+    whole: list[int]
+    in_part: list[int]
+    """The source files of which the text names one symbol or none, and not all."""
+    others: bytes
+    """The bits of the files that the graph does not hold, lowest first."""
+    gaps: list[str]
+    """A description, if it names unindexed code or too many files."""
 
 
 class _String(NamedTuple):
@@ -89,14 +104,16 @@ class _String(NamedTuple):
     """Whether its line also has the file's own folder, or the project's."""
 
 
-class _Loaded(NamedTuple):
-    indexed: set[str]
-    others: frozenset[str]
-    unread: str
-    """One of those others that is code, if any is."""
+class _Bits(NamedTuple):
+    """Some kinds of file, as sets of bits."""
+
+    indexed: int
+    unread: int
+    listed: int
+    scripts: int
 
 
-class MentionFinder:
+class Mentions:
     def __init__(
         self, project: Project, suite: Suite, locator: Locator, imported: Imported
     ) -> None:
@@ -106,45 +123,117 @@ class MentionFinder:
         self._imported = imported
         self.cache = project.cache
         self._data = {*project.others.data, *filter(is_jinja, project.others.unread)}
+        self._named = Closure[str | tuple[str, ...]](self._own_bits, self._next_named)
+        """Code that reads a data file may load whatever that file names, as with plug-ins."""
         self._loaded = cache(self._find_loaded)
-        self._named_by_data = cache(self._find_named_by_data)
-        self.mentions = Mentions(defaultdict(list), defaultdict(list), [], set())
-        self.readers: dict[frozenset[str], list[Load]] = defaultdict(list)
-        """The places that name each group of other files, directly or through another."""
-        for path in project.modules:
-            self._add_strings(path)
-        self._add_preloads()
-        self._add_configured()
+
+    def namers(self, path: str) -> list[Load]:
+        """Return the places that name a source file, or one of its symbols."""
+        return [load for each in self._by_file.get(path, ()) for load in each.loads]
+
+    def whole_namers(self, path: str) -> list[Load]:
+        """Return the places that name a source file itself."""
+        namings = self._by_file.get(path, ())
+        number = self._project.files.numbers[path]
+        loads = (load for each in namings if number not in each.in_part for load in each.loads)
+        return [load for load in loads if load.relation != "starts after"]
+
+    def readers(self, path: str) -> list[Load]:
+        """Return the places that name a file which the graph does not hold."""
+        bit = self._bit(path)
+        return [load for bits, loads in self._by_others.items() if bits & bit for load in loads]
+
+    def has_reader(self, path: str) -> bool:
+        return bool(self._read & self._bit(path))
+
+    def gaps(self) -> Iterator[tuple[Load, str]]:
+        """Yield the strings that name unindexed code or too many files, each with a description."""
+        return ((load, gap) for each in self._namings for gap in each.gaps for load in each.loads)
+
+    @per_context
+    def configured(self) -> set[str]:
+        """The source files that a file of settings names, for a library to load."""
+        found = set[str]()
+        for path in self._data:
+            if content_of(path) == CONFIGURATION and not matches(_NOT_FOR_LIBRARIES, path):
+                for files in self._groups(path, _IN_DATA.findall(self._project.text(path))):
+                    # A folder or a glob there says what to lint, to copy or to measure.
+                    found.update(files[:1] if files.count(files[0]) == len(files) else ())
+        return found
+
+    def version(self, path: str) -> Version:
+        return combined(self._context, self.cache.stamp(path) if path else 0)
+
+    @per_project
+    def _context(self) -> Version:
+        return version_of(self._locator.dotted, stamps=[self._suite.roles])
+
+    @per_project
+    def _namings(self) -> list[_Naming]:
+        project, tests = self._project, self._suite.indexed
+        found = [each for path in project.paths for each in self._by_strings[path]] + self._preloads
+        # A test that imports nothing of the project may use what a page's scripts declare.
+        scripts = [
+            path
+            for path in project.paths
+            if path not in tests and project.search(path, loading_of(path).globals_mark)
+        ]
+        for language in LANGUAGES:
+            if files := _in(language, scripts):
+                bare = [x for x in _in(language, sorted(tests)) if not self._imported.by[x].own]
+                found += self._for_each(files, bare)
+        return found
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[_Naming]]:
+        found, paths = defaultdict(list), self._project.files.paths
+        for each in self._namings:
+            for number in each.whole + each.in_part:
+                found[paths[number]].append(each)
+        return found
+
+    @cached_property
+    def _by_others(self) -> dict[int, list[Load]]:
+        found: dict[int, list[Load]] = defaultdict(list)
+        for each in self._namings:
+            if each.others and each.loads:
+                found[int.from_bytes(each.others, "little")] += each.loads
+        return found
+
+    @cached_property
+    def _read(self) -> int:
+        return reduce(or_, self._by_others, 0)
+
+    def _bit(self, path: str) -> int:
+        numbers = self._project.files.numbers
+        return 1 << numbers[path] if path in numbers else 0
 
     @per_file
     def _strings(self, path: str) -> list[_String]:
         source, found = self._project.source(path), dict[tuple[str, bool, int], _String]()
         has_markup = bool(loading_of(path).package_file)
-        for number, line in enumerate(source.lines, 1):
-            if not (quoted := list(_QUOTED.finditer(line))):
-                continue
-            start = line[:_LONGEST_LINE]
+        quoted = [x for x in _QUOTED.finditer(source.text) if not source.import_at(x.start(1))]
+        for number, in_line in groupby(quoted, lambda match: source.line_at(match.start())):
+            start = source.line(number, _LONGEST_LINE)
             if _SEARCH_PATH.search(start) or source.is_inert(number):
                 continue
             symbol, is_path = self._project.at(path, number).id, bool(_BUILDS_PATH.search(start))
             is_rooted = is_path and bool(re.search(OWN_FOLDER, start))
-            for match in quoted:
-                is_markup = has_markup and line[match.end()] == "`"
-                if is_markup or source.import_at(source.offset_at(number, match.start() + 1)):
-                    continue
-                is_start = is_path and bool(_NEXT_PART.match(line, match.end()))
-                string = _String(match[0], number, symbol, is_path, is_start, is_rooted)
-                found.setdefault((string.text, is_path, symbol), string)
+            for match in in_line:
+                if not (has_markup and source.text[match.end()] == "`"):
+                    is_start = is_path and bool(_NEXT_PART.match(source.text, match.end()))
+                    string = _String(match[1], number, symbol, is_path, is_start, is_rooted)
+                    found.setdefault((string.text, is_path, symbol), string)
         return list(found.values())
 
-    def _add_strings(self, path: str) -> None:
+    @per_file_in_context
+    def _by_strings(self, path: str) -> list[_Naming]:
         # A runner's settings name the tests, and the folders for aliases and coverage.
         runner, is_test = self._suite.runners.get(path), self._suite.is_test_code(path)
-        is_django = self._project.search(path, django.APPS_MARK) or matches(
-            django.NAMING_APPS, path
-        )
-        package_file = loading_of(path).package_file
-        for string in self._strings(path):
+        has_apps = self._project.search(path, django.APPS_MARK)
+        is_django = has_apps or matches(django.NAMING_APPS, path)
+        package_file, found = loading_of(path).package_file, []
+        for string in self._strings[path]:
             text = string.text
             is_plain_word = text.isidentifier() and not self._locator.has_name(text)
             if is_plain_word or (runner and text in runner.unloaded):
@@ -160,10 +249,12 @@ class MentionFinder:
             else:
                 files = self._loadable(path, files, string)
             in_part = (
-                {f for f in files if _names_member(f, text)} if _DOTTED.fullmatch(text) else set()
+                [f for f in files if _names_member(f, text)] if _DOTTED.fullmatch(text) else []
             )
-            in_part.update(f for f in (files if is_django else ()) if matches(package_file, f))
-            self._add_named(files, [Load(path, string.line, "names", string.symbol)], path, in_part)
+            in_part += [f for f in files if matches(package_file, f)] if is_django else []
+            loads = [Load(path, string.line, "names", string.symbol)]
+            found.append(self._naming(files, loads, path, in_part))
+        return found
 
     def _loadable(self, path: str, files: list[str], string: _String) -> list[str]:
         """Narrow what a string names. A lone word in a path leads to data more often than code."""
@@ -175,17 +266,10 @@ class MentionFinder:
             return sorted(set(files).difference(scripts, self._suite.indexed))
         return files
 
-    def _add_configured(self) -> None:
-        skipped = f"{NOT_SETTINGS} {NAMES_NO_CODE}"
-        for path in self._data:
-            if content_of(path) == CONFIGURATION and not matches(skipped, path):
-                for name in set(_IN_DATA.findall(self._project.text(path))):
-                    files = set(self._locator.named(path, name, is_path=False, is_module=False))
-                    # A folder or a glob there says what to lint, to copy or to measure.
-                    self.mentions.configured.update(files if len(files) == 1 else ())
-
-    def _add_preloads(self) -> None:
-        """Add what a runner's settings and Java's resources load for every test."""
+    @per_context
+    def _preloads(self) -> list[_Naming]:
+        """What a runner's settings and Java's resources load for every test."""
+        project, found = self._project, []
         for path, runner in self._suite.runners.items():
             # Settings of their own may be kept in a folder apart from the tests.
             folders = upward(dirname(path))[: 1 if manifest_language(path) else None]
@@ -194,30 +278,24 @@ class MentionFinder:
             loads = [Load(test, 1, relation) for test in next(filter(None, below), [])]
             for name in sorted(set(_IN_DATA.findall(runner.preloads)) - runner.unloaded):
                 files = list(self._locator.named(path, name, is_path=False, is_module=False))
-                self._add_named(self._without_sources(name, files), loads, path)
-        # A test that imports nothing of the project may use what a page's scripts declare.
-        bare = [test for test in sorted(self._suite.indexed) if not self._imported.own(test).starts]
-        project = self._project
-        scripts = [
-            path
-            for path in project.paths
-            if project.search(path, loading_of(path).globals_mark)
-            and path not in self._suite.indexed
-        ]
+                found += (
+                    [self._naming(self._without_sources(name, files), loads, path)] if files else []
+                )
         resources = tuple(path for path in project.others.data if matches(RESOURCES, path))
-        named = sorted(self._with_what_data_names(resources) & project.modules.keys())
+        named = list(project.files.paths_in(self._named[resources] & self._bits.indexed))
         for language in LANGUAGES:
-            self._add_for_each(_in(language, scripts), _in(language, bare))
             if files := _in(language, named):
-                self._add_for_each(files, self._tests_below("", language))
+                found += self._for_each(files, self._tests_below("", language))
+        return found
 
-    def _add_for_each(self, files: list[str], tests: list[str]) -> None:
+    def _for_each(self, files: list[str], tests: list[str]) -> list[_Naming]:
         """Make each test load each file. If they are many, the first file stands for the rest."""
+        numbers = [self._project.files.numbers[file] for file in files]
         loads = [Load(test, 1, "runs with") for test in tests]
-        for file in files:
-            self._add_named([file], loads, "")
-            if len(files) * len(loads) > _MOST_LOADS:
-                loads = [Load(files[0], 1, "is loaded with")]
+        if len(files) * len(tests) <= _MOST_LOADS:
+            return [_Naming(loads, numbers, [], b"", [])]
+        first = [Load(files[0], 1, "is loaded with")]
+        return [_Naming(loads, numbers[:1], [], b"", []), _Naming(first, numbers[1:], [], b"", [])]
 
     def _without_sources(self, name: str, files: list[str]) -> list[str]:
         """Keep what a runner may preload: a file that it names, or a folder's test helpers."""
@@ -226,53 +304,55 @@ class MentionFinder:
         kept = (file for file in files if not is_folder or self._suite.is_test_code(file))
         return [file for file in kept if file not in self._suite.files and file not in self._data]
 
-    def _add_named(
-        self, files: list[str], loads: list[Load], origin: str, in_part: Container[str] = ()
-    ) -> None:
-        """Of the files `in_part`, the text names one symbol or none, and not all."""
-        indexed, others, unread = self._loaded(tuple(files), language_of(origin))
-        indexed = indexed - {origin}
-        if unread:
-            self.mentions.gaps.extend(zip(loads, repeat(f"names the unindexed {unread}")))
-        if len(indexed) > _MOST_FILES:
-            self.mentions.gaps.extend(zip(loads, repeat("names much of the project")))
-            indexed = set()
-        whole = [load for load in loads if load.relation != "starts after"]
-        for file in indexed:
-            self.mentions.namers[file] += loads
-            if file not in in_part:
-                self.mentions.whole_namers[file] += whole
-        if others:
-            self.readers[others] += loads
+    def _naming(
+        self, files: list[str], loads: list[Load], origin: str, in_part: Iterable[str] = ()
+    ) -> _Naming:
+        indexed, others, gaps = self._loaded(tuple(files), _is_script(origin))
+        if (indexed := indexed & ~self._bit(origin)).bit_count() > _MOST_FILES:
+            return _Naming(loads, [], [], others, [*gaps, "names much of the project"])
+        part = indexed & self._project.files.bits(in_part) if in_part else 0
+        return _Naming(loads, [*numbers_in(indexed ^ part)], [*numbers_in(part)], others, gaps)
 
-    def _find_loaded(self, files: tuple[str, ...], language: str | None) -> _Loaded:
-        found = self._with_what_data_names(files)
-        # A page names its scripts, but only a browser runs them.
-        found -= {
-            f for f in found.difference(files) if _is_script(f) and language_of(f) != language
-        }
-        indexed = found & self._project.modules.keys()
+    def _find_loaded(self, files: tuple[str, ...], by_script: bool) -> tuple[int, bytes, list[str]]:
+        """Return the bits of the source files, those of the others, and any gap."""
+        found, bits = self._named[files], self._bits
+        if not by_script:  # A page names its scripts, but only a browser runs them.
+            found &= ~bits.scripts | self._own_bits(files)
+        indexed, others = found & bits.indexed, found & ~bits.indexed
         # An ignored namesake of an indexed file is commonly a copy in a build's folder.
-        code, listed = found - indexed - self._data, self._project.others.listed
-        unread = min(code & listed if indexed else code, default="")
-        return _Loaded(indexed, frozenset(found - indexed), unread)
+        unread = found & bits.unread & (bits.listed if indexed else -1)
+        gaps = [f"names the unindexed {x}" for x in self._project.files.paths_in(unread & -unread)]
+        return indexed, others.to_bytes((others.bit_length() + 7) // 8, "little"), gaps
 
-    def _with_what_data_names(self, files: tuple[str, ...]) -> set[str]:
-        """Code that reads a data file may load whatever that file names, as with plug-ins."""
-        found = set(files)
-        pending = found & self._data
-        while pending:
-            new = self._named_by_data(pending.pop()) - found
-            found |= new
-            pending |= new & self._data
-        return found
+    @cached_property
+    def _bits(self) -> _Bits:
+        project, files = self._project, self._project.files
+        others = files.paths[: -len(project.paths) or None]
+        return _Bits(
+            indexed=-1 << len(others),
+            unread=files.bits(path for path in others if path not in self._data),
+            listed=files.bits(project.others.listed.intersection(others)),
+            scripts=files.bits(filter(_is_script, files.paths)),
+        )
 
-    def _find_named_by_data(self, file: str) -> set[str]:
-        text = "" if matches(NAMES_NO_CODE, file) else self._project.text(file)
-        names = set((_QUOTED_FILE if is_template(file) else _IN_DATA).findall(text))
-        named = (self._locator.named(file, n, is_path=False, is_module=False) for n in names)
-        files = set(chain.from_iterable(named))
-        return set(filter(_is_for_pages, files)) if is_template(file) else files
+    def _own_bits(self, named: str | tuple[str, ...]) -> int:
+        """A vertex is a data file, or the files that one name may mean."""
+        return 0 if isinstance(named, str) else self._project.files.bits(named)
+
+    def _next_named(self, named: str | tuple[str, ...]) -> Iterable[str | tuple[str, ...]]:
+        if not isinstance(named, str):
+            return self._data.intersection(named)
+        text = "" if matches(NAMES_NO_CODE, named) else self._project.text(named)
+        if not is_template(named):
+            return self._groups(named, _IN_DATA.findall(text))
+        groups = self._groups(named, _QUOTED_FILE.findall(text))
+        return (tuple(filter(_is_for_pages, files)) for files in groups)
+
+    def _groups(self, data: str, names: list[str]) -> Iterator[tuple[str, ...]]:
+        """Yield the files that each of the names in a data file may mean."""
+        for name in filterfalse(str.isidentifier, set(names)):
+            if files := tuple(self._locator.named(data, name, is_path=False, is_module=False)):
+                yield files
 
     def _tests_below(self, folder: str, language: str | None) -> list[str]:
         tests = (path for path in self._project.below(folder) if path in self._suite.indexed)

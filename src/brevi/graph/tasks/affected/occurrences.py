@@ -23,7 +23,7 @@ from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import CODE, DATA, Project, is_extension
-from brevi.graph.tasks.affected.source import LONG_LINE, WORD
+from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import EDGE, GUESS, NOT_RULED_OUT, Dependent, through
 from brevi.graph.uses import Role
@@ -60,7 +60,7 @@ class Occurrences:
         self._project = project
         self._loading = loading
         self._with_word = cache(
-            lambda word, language: loading.bits(self._uncovered(word, language))
+            lambda word, language: project.files.bits(self._uncovered(word, language))
         )
         self._references = References(project.index)
         self._names_in: dict[str, _Names] = {}
@@ -102,7 +102,7 @@ class Occurrences:
         if text[offset - 1] != ".":
             return False
         receiver = _MODULE.search(text, max(offset - 60, 0), offset)
-        return not receiver or receiver[1] not in self._loading.imported.module_names(path)
+        return not receiver or receiver[1] not in self._loading.imported.by[path].modules
 
     def unresolved_calls(self, name: str, language: str) -> Iterator[Dependent]:
         project = self._project
@@ -154,7 +154,7 @@ class Occurrences:
 
     def _is_in_comment(self, use: Use) -> bool:
         """A type in JavaScript's comments runs nothing. PHP's may be read at run time."""
-        is_comment = not self._project.source(use.path).lines[use.line - 1]
+        is_comment = not self._project.source(use.path).line(use.line)
         return is_comment and loading_of(use.path).imports_files
 
     def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
@@ -175,7 +175,7 @@ class Occurrences:
             if path in self._loading.covered:
                 continue
             bare, members = self._unsettled(path, word)
-            is_ambiguous = origin in self._loading.imported.own(path).ambiguous
+            is_ambiguous = origin in self._loading.imported.by[path].ambiguous
             if may_replace or is_ambiguous or path in star_importers:
                 bare, members = self._project.source(path).offsets_of(word), []
             elif members and not may_follow_receiver(self._project.index, node, path):
@@ -258,7 +258,7 @@ class Occurrences:
     def _at(self, node: Node, path: str, offset: int, word: str) -> Iterator[Dependent]:
         source = self._project.source(path)
         if written := source.import_at(offset):
-            if written.start in self._loading.imported.own(path).starts:
+            if written.start in self._loading.imported.by[path].own:
                 yield from self._through_import(node, path, offset + len(word))
         elif source.may_run(offset):
             line, distance = source.line_at(offset), GUESS if node.kind in CODE else EDGE
@@ -291,10 +291,7 @@ class Occurrences:
         takes_members = (
             not row.needs_import
             and node.kind in Kind.CLASSES
-            and (
-                _SEPARATOR.match(source.text, end)
-                or re.search(r"static |=", source.lines[line - 1][:LONG_LINE])
-            )
+            and (_SEPARATOR.match(source.text, end) or re.search(r"static |=", source.line(line)))
         )
         if takes_members or (alias and alias[1] == "default"):
             yield Dependent(self._project.modules[path], line, "imports", GUESS)

@@ -3,32 +3,44 @@
     \\b(from|import) "node:|\\bDeno\\.       needs `from "node:`, `import "node:` or `Deno.`
 
 `re` tries such a pattern at every position. Looking for the literals is many times quicker, and
-most files have none.
+most files have none. It is quicker still to look for their letters in the file's distinct words.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
-_Needs: TypeAlias = "list[list[str | _Needs]]"
-"""A text must have or meet one item of each inner list."""
-_Sequence: TypeAlias = Any
-"""A part of a parsed pattern: pairs of an operation and its argument."""
+_Choice: TypeAlias = "list[list[str | _Choice | None]]"
+"""A pattern's alternatives. Each is a sequence of characters, groups, and None for any text."""
+_Needs: TypeAlias = "list[list[tuple[str, str] | _Needs]]"
+"""A text must meet one item of each inner list. A pair is a literal's longest word, and itself."""
 
+_TOKEN: Final = re.compile(
+    r"(?P<open>\((?:\?(?:P<\w+>|[:>]|(?P<look><?[=!])|(?P<other>)))?)|(?P<bar>\|)"
+    r"|(?:(?P<close>\))|\[(?P<set>\^?\]?(?:\\.|[^]\\])*)\]|(?P<position>[$^]|\\[bBAZ])"
+    r"|\\(?P<escaped>\W)|\\(?:[xuU\d]\w*|N\{[^}]*\}|.)|\.|(?P<plain>.))"
+    r"(?P<repeat>(?:[*+?]|\{[\d,]+\})[+?]?)?",
+    re.DOTALL,
+)
+_FLAGS: Final = re.compile(r"\(\?[a-zA-Z]+\)")
 _MOST_LITERALS: Final = 16
 
 
-def may_match(pattern: str, text: str) -> bool:
-    return _meets(text, _needs_of(pattern))
+def may_match(pattern: str, text: str, words: str) -> bool:
+    """`words` has each run of letters and digits that the text has."""
+    return _meets(text, words, _needs_of(pattern))
 
 
-def _meets(text: str, needs: _Needs) -> bool:
+def _meets(text: str, words: str, needs: _Needs) -> bool:
     for options in needs:
         for each in options:
-            if each in text if isinstance(each, str) else _meets(text, each):
+            if isinstance(each, list):
+                if _meets(text, words, each):
+                    break
+            elif each[0] in words and each[1] in text:
                 break
         else:
             return False
@@ -37,49 +49,57 @@ def _meets(text: str, needs: _Needs) -> bool:
 
 @cache
 def _needs_of(pattern: str) -> _Needs:
-    parsed = _parser.parse(pattern)
-    return [] if parsed.state.flags & re.IGNORECASE else _needs(parsed)
+    return [] if _FLAGS.match(pattern) else _needs([_parse(_TOKEN.finditer(pattern))])
 
 
-def _needs(sequence: _Sequence) -> _Needs:
+def _parse(tokens: Iterator[re.Match[str]], opener: re.Match[str] | None = None) -> _Choice:
+    """Read up to the end of a group. Any part that is repeated or has a flag may be any text."""
+    choice: _Choice = [[]]
+    for token in tokens:
+        if token["close"] and opener:
+            if opener["look"]:
+                return [[]]
+            return [[None]] if token["repeat"] or opener["other"] is not None else choice
+        if token["bar"]:
+            choice.append([])
+        elif token["open"]:
+            choice[-1].append(_parse(tokens, token))
+        elif token["set"] and not token["repeat"] and not re.search(r"[\\^-]", token["set"]):
+            choice[-1].append([[each] for each in token["set"]])
+        elif not token["position"]:
+            choice[-1].append(None if token["repeat"] else token["plain"] or token["escaped"])
+    return choice
+
+
+def _needs(sequence: list[str | _Choice | None]) -> _Needs:
     """Join the neighbouring parts that have few spellings. Try any other choice in turn."""
-    runs: list[list[str]] = [[""]]
-    for position, (operation, argument) in enumerate(sequence):
-        spellings = _spellings([(operation, argument)])
-        if not spellings and (options := _options(operation.name, argument)):
+    runs = [[""]]
+    for position, part in enumerate(sequence):
+        spellings = _spellings(part)
+        if not spellings and isinstance(part, list):
             before, after = sequence[:position], sequence[position + 1 :]
-            return [[_needs([*before, *each, *after]) for each in options]]
+            return [[_needs([*before, *each, *after]) for each in part]]
         if joined := _joined(runs[-1], spellings):
             runs[-1] = joined
         else:
             runs.append(spellings or [""])
     # A longer literal is rarer, so it settles the question sooner.
     runs.sort(key=lambda run: -min(map(len, run)))
-    return [[*run] for run in runs if all(run)]
+    return [[(max(re.split(r"\W", x), key=len), x) for x in run] for run in runs if all(run)]
 
 
-def _options(operation: str, argument: Any) -> list[_Sequence]:
-    """Return the sequences of which a part is one. A group that sets a flag has none."""
-    if operation == "SUBPATTERN" and not argument[1]:
-        return [argument[-1]]
-    return argument[1] if operation == "BRANCH" else []
-
-
-def _spellings(sequence: _Sequence) -> list[str]:
-    """Return every text that a sequence may match, or nothing if there are too many."""
-    found = [""]
-    for operation, argument in sequence:
-        if operation.name == "LITERAL":
-            found = _joined(found, [chr(argument)])
-        elif operation.name == "IN" and all(kind.name == "LITERAL" for kind, _ in argument):
-            found = _joined(found, [chr(code) for _, code in argument])
-        elif operation.name in ("BRANCH", "SUBPATTERN"):
-            options = [_spellings(each) for each in _options(operation.name, argument)]
-            texts = [text for each in options for text in each]
-            found = _joined(found, texts) if all(options) else []
-        elif operation.name not in ("AT", "ASSERT", "ASSERT_NOT"):
-            return []
-    return found
+def _spellings(part: str | _Choice | None) -> list[str]:
+    """Return every text that a part may match, or nothing if there are too many."""
+    if not isinstance(part, list):
+        return [part] if part else []
+    found = []
+    for sequence in part:
+        texts = [""]
+        for each in sequence:
+            if not (texts := _joined(texts, _spellings(each))):
+                return []
+        found += texts
+    return _joined([""], found)
 
 
 def _joined(starts: list[str], ends: list[str]) -> list[str]:

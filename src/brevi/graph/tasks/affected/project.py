@@ -6,19 +6,18 @@ script in ways that no edge shows, so they count as unread code, whose effect is
 
 from __future__ import annotations
 
-import hashlib
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from posixpath import dirname, splitext
 from typing import Final, TypeVar
 
-from msgspec import msgpack
-
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import BINARY, Loading, loading_of
+from brevi.graph.conventions.manifests import BUNDLER_SETTINGS
+from brevi.graph.conventions.runners import is_runner_settings
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import FLOWS, UNNAMED_BASE, EdgeKind
 from brevi.graph.facts import Kind
@@ -27,9 +26,17 @@ from brevi.graph.languages.formats import format_of
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.snapshot.scan import stamp_at
-from brevi.graph.tasks.affected.cache import Cache, Version, per_file
+from brevi.graph.tasks.affected.bitsets import Numbering
+from brevi.graph.tasks.affected.cache import (
+    Cache,
+    Table,
+    Version,
+    per_file,
+    per_project,
+    version_of,
+)
 from brevi.graph.tasks.affected.files import OtherFiles
-from brevi.graph.tasks.affected.source import INTERPOLATED, LONG_LINE, WORD, Hit, Source
+from brevi.graph.tasks.affected.source import LONG_LINE, Hit, Source
 from brevi.prefixes import common_prefix_length
 
 K = TypeVar("K")
@@ -63,7 +70,8 @@ class Project:
         self.entry_points: dict[int, str] = dict(index.connection.execute(query))
         """The kind of each, by its symbol's id."""
         self._searches = 0
-        self.source = cache(lambda path: Source(path, index.lines(path)))
+        self.source = cache(lambda path: Source(path, index.text(path).split("\n")))
+        self._hits = cache(self._table_of_hits)
         self.in_file = cache(self._in_file)
         self.named = cache(self._named)
         self.links_to = cache(self._links_to)
@@ -72,15 +80,41 @@ class Project:
         self._by_parent = cache(lambda path: _grouped(self.in_file(path), lambda n: n.parent))
         self._owners_of_lines = cache(self._find_owners_of_lines)
 
-    def _version(self) -> Version:
-        others, snapshot = self.others, self.index.snapshot
+    @cached_property
+    def _surroundings(self) -> Version:
+        """The version of all that the index's revision leaves out."""
+        others, root = self.others, self.index.snapshot.root
         files = (*others.data, *(path for path in others.unread if path in others.listed))
-        stamps = [stamp_at(f"{snapshot.root}/{f}") for f in files if not matches(BINARY, f)]
-        stamps += (entry.stamp for entry in snapshot.files.values())
+        stamps = [stamp_at(f"{root}/{f}") for f in files if not matches(BINARY, f)]
+        return version_of(files, others.unread, others.linked_folders, self.skipped, stamps=stamps)
+
+    def _version(self) -> Version:
         revision = self.index.connection.execute("SELECT nonce FROM revision").fetchone()
-        state = revision, stamps, files, others.unread, others.linked_folders, self.skipped
-        digest = hashlib.blake2b(msgpack.encode(state), digest_size=7).digest()
-        return None if None in stamps else int.from_bytes(digest)
+        stamps = [entry.stamp for entry in self.index.snapshot.files.values()]
+        return version_of(revision, stamps=[self._surroundings, *stamps])
+
+    @per_project
+    def layout(self) -> Version:
+        """The version of the files' names, the modules' names, the data and the settings.
+
+        An edit of an ordinary source file leaves it as it is.
+        """
+        stamps = [
+            self.cache.stamp(path)
+            for path in self.paths
+            if is_runner_settings(path)
+            or matches(f"{BUNDLER_SETTINGS} {loading_of(path).package_file}", path)
+        ]
+        names = [module.module for module in self.modules.values()]
+        return version_of(self.paths, names, stamps=[self._surroundings, *stamps])
+
+    @cached_property
+    def files(self) -> Numbering:
+        """Every file. Source files come last, so that a set of the others is a short integer."""
+        others = self.others
+        return Numbering(
+            [*sorted(others.data + others.unread + others.linked_folders), *self.paths]
+        )
 
     def below(self, folder: str) -> list[str]:
         """Return the source files in and below a folder."""
@@ -183,21 +217,37 @@ class Project:
 
     def imports_from(self, path: str) -> dict[int, set[str]]:
         """Return the files at which the graph ends the imports of each line."""
-        return self._imports[path]
-
-    @cached_property
-    def _imports(self) -> dict[str, dict[int, set[str]]]:
         query = f"""
-            SELECT DISTINCT importer.path, edges.line, imported.path FROM files AS importer
-            CROSS JOIN edges ON edges.file = importer.id AND edges.kind = {EdgeKind.IMPORTS:d}
-            JOIN symbols ON symbols.id = target JOIN files AS imported ON imported.id = symbols.file
-            ORDER BY 1, 2
+            SELECT DISTINCT edges.line, path FROM edges
+            JOIN symbols ON symbols.id = target JOIN files ON files.id = symbols.file
+            WHERE edges.file = ? AND edges.kind = {EdgeKind.IMPORTS:d} ORDER BY 1
         """
-        found: dict[str, dict[int, set[str]]] = defaultdict(dict)
-        for importer, line, imported in self.index.connection.execute(query):
+        found: dict[int, set[str]] = {}
+        for line, imported in self.index.connection.execute(query, (self.modules[path].file,)):
             if imported in self.modules:
-                found[importer].setdefault(line, set()).add(imported)
+                found.setdefault(line, set()).add(imported)
         return found
+
+    @per_project
+    def import_versions(self) -> dict[str, int]:
+        """For each file, a hash of what `imports_from` reads."""
+        query = f"""
+            SELECT path, (
+                SELECT coalesce(sum(target % 2147483647 * line % 2147483629), 0)
+                FROM edges WHERE file = id AND kind = {EdgeKind.IMPORTS:d}
+            ) FROM files
+        """
+        return dict(self.index.connection.execute(query))
+
+    def has_import_edge(self, path: str) -> bool:
+        """Whether the graph ends an import of any source file in this one."""
+        query = f"""
+            SELECT path FROM symbols CROSS JOIN edges ON target = symbols.id
+            JOIN files ON files.id = edges.file
+            WHERE symbols.file = ? AND +edges.kind = {EdgeKind.IMPORTS:d}
+        """
+        rows = self.index.connection.execute(query, (self.modules[path].file,))
+        return any(importer in self.modules for (importer,) in rows)
 
     # Inheritance
 
@@ -237,7 +287,7 @@ class Project:
 
     def text(self, path: str) -> str:
         """Return a file as it is. A link, or a file that is binary or too large, is empty."""
-        return "" if matches(BINARY, path) else "\n".join(self.index.lines(path))
+        return "" if matches(BINARY, path) else self.index.text(path)
 
     def heading(self, node: Node) -> str:
         """Return the source from the symbol's first decorator or annotation to its name."""
@@ -258,37 +308,43 @@ class Project:
 
     def search(self, path: str, mark: str) -> list[Hit]:
         """Return the matches of a regular expression in a source file. An empty one has none."""
-        return self._search(path, mark) if mark else []
+        return self._hits(mark)[path] if mark else []
 
-    @per_file
-    def _search(self, path: str, mark: str) -> list[Hit]:
-        return self.source(path).search(mark)
+    def _table_of_hits(self, mark: str) -> Table[list[Hit]]:
+        search = partial(self._search, mark)
+        return self.cache.table(f"hits of {mark}", list[Hit], search, self.cache.stamp)
 
-    def search_all(self, mark_of: Callable[[Loading], str]) -> Iterator[tuple[Node, Hit]]:
-        """Yield each match of a language's mark in every file, with the symbol that it is in."""
-        for path in self.modules:
-            for hit in self.search(path, mark_of(loading_of(path))):
-                yield self.at(path, hit.line), hit
+    def _search(self, mark: str, path: str) -> list[Hit]:
+        return self.source(path).search(mark, lambda line: self.at(path, line).id)
+
+    def search_all(self, mark_of: Callable[[Loading], str]) -> Iterator[Hit]:
+        """Yield each match of a language's mark in every file."""
+        for path in self.paths:
+            yield from self.search(path, mark_of(loading_of(path)))
 
     @per_file
     def words(self, path: str) -> str:
-        """Return a file's distinct words, each between spaces."""
-        text = self.source(path).text
-        return f" {' '.join({*WORD.findall(text), *INTERPOLATED.findall(text)})} "
+        return self.source(path).words
 
     def files_with(self, word: str) -> list[str]:
-        """Search each file for the first few words. For more, an inverted index is quicker."""
+        """Search each file for the first few words. For more, an inverted index is quicker.
+
+        A word with a `$` is found by its longest part, so the result may have other files too.
+        """
+        if word and not word.strip("$"):
+            return self.paths
+        word = max(word.split("$"), key=len)
         self._searches += 1
         if self._searches > _FEW_WORDS:
             return self._files_by_word.get(word, [])
-        spaced = f" {word} "
-        return [path for path in self.paths if spaced in self.words(path)]
+        spaced, words = f" {word} ", self.words
+        return [path for path in self.paths if spaced in words[path]]
 
     @cached_property
     def _files_by_word(self) -> dict[str, list[str]]:
         files = defaultdict(list)
         for path in self.paths:
-            for word in self.words(path).split():
+            for word in set(self.words[path].split()):
                 files[word].append(path)
         return files
 

@@ -150,8 +150,8 @@ class Requests:
         for route, (pattern, _) in self._routes.items():
             tree.add(pattern, route)
         for path in filter(self._suite.is_test_code, project.modules):
-            for line, _, (url,), _ in project.search(path, _URL):
-                sender = Dependent(project.at(path, line), line, "may request", GUESS)
+            for line, symbol, _, (url,), _ in project.search(path, _URL):
+                sender = Dependent(project.node(symbol), line, "may request", GUESS)
                 for route in best(tree.matches(url)):
                     found[route].append(sender)
         return found

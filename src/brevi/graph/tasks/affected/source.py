@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Final, NamedTuple
@@ -13,15 +15,15 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.languages import language_of, lexicon_of
 from brevi.graph.queries.references import Position, positions
 from brevi.graph.tasks.affected.prefilter import may_match
+from brevi.graph.vocabulary import spaced
 
 WORD: Final = re.compile(r"[\w$]+")
-INTERPOLATED: Final = re.compile(r"(?<=\$)\w+")
-"""A name as a string may have it: "total: $sum"."""
 LONG_LINE: Final = 1000
 """A longer line is data or generated, and too slow to search for each of its symbols."""
 
 _ANNOTATION: Final = re.compile(r"@[A-Z][\w\\]*\(|^//go:")
 """A comment that may run code."""
+_NOT_WORD: Final = r"\W"
 _NAME_EDGES: Final = "\"'`.:"
 _IN_NAME: Final = re.compile(r"""(?<![\w`])[a-z]?["'`][\w.:]*\Z""")
 _IN_BRACES: Final = re.compile(r"\{[^{}\n]*(?<=[.{])\Z")
@@ -33,6 +35,8 @@ class Hit(NamedTuple):
     """A match of a regular expression."""
 
     line: int
+    symbol: int
+    """The id of the symbol that it is in."""
     text: str
     groups: tuple[str, ...]
     is_code: bool
@@ -44,24 +48,34 @@ class Source:
         self.path = path
         # One byte for each character, so that an offset means the same in the mask and the text.
         ascii_text = "\n".join(lines).encode("ascii", "replace")
-        masks = lexicon_of(language_of(path) or "").mask(ascii_text)
-        starts = accumulate((len(line) + 1 for line in lines), initial=0)
-        self._masks = [bytes(masks[start:end]) for start, end in pairwise(starts)]
-        self.lines = [
-            line if mask.strip() or _ANNOTATION.search(line) else ""
-            for line, mask in zip(lines, self._masks, strict=True)
+        mask = bytes(lexicon_of(language_of(path) or "").mask(ascii_text))
+        masks = [mask[start : end - 1] for start, end in pairwise(_starts(lines))]
+        kept = [
+            line if mask.strip() or (line and _ANNOTATION.search(line)) else ""
+            for line, mask in zip(lines, masks, strict=True)
         ]
-        """The file's lines. One that holds only a comment is empty."""
-        self.text = "\n".join(self.lines)
+        self.text = "\n".join(kept)
+        """The file's text. A line that holds only a comment is empty."""
+        self._mask = b" ".join([mask if x else b"" for x, mask in zip(kept, masks, strict=True)])
+        self._starts = array("I", _starts(kept))
         self._offsets: dict[str, list[int]] = {}
-        self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    @cached_property
+    def words(self) -> str:
+        """The distinct runs of letters, digits and underscores, each between spaces."""
+        words = b" ".join(dict.fromkeys(spaced(self.text.encode()).split())).decode()
+        return f" {words if words.isascii() else re.sub(_NOT_WORD, ' ', words)} "
+
+    def line(self, number: int, most: int = LONG_LINE) -> str:
+        start = self._starts[number - 1]
+        return self.text[start : min(start + most, self._starts[number] - 1)]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
 
     def offset_at(self, line: int, column: int) -> int:
         """A column in a line that holds only a comment stands for that line's start."""
-        return self._starts[line - 1] + min(column - 1, len(self.lines[line - 1]))
+        return min(self._starts[line - 1] + column, self._starts[line]) - 1
 
     def positions(self, offset: int) -> list[Position]:
         """Return the positions at which the index may have the word that starts here."""
@@ -87,7 +101,7 @@ class Source:
     def is_inert(self, number: int) -> bool:
         """Whether a line names things and runs nothing, as `package shop.cart;` does."""
         mark = loading_of(self.path).inert_line_mark
-        return bool(mark and re.match(mark, self.lines[number - 1][:LONG_LINE].strip()))
+        return bool(mark and re.match(mark, self.line(number).strip()))
 
     def is_in_message(self, offset: int) -> bool:
         """Whether a word is in a string of several words, where no code can be interpolated."""
@@ -99,22 +113,18 @@ class Source:
 
     def is_code(self, offset: int) -> bool:
         """Whether the character is outside every string and comment."""
-        number = self.line_at(offset)
-        column = offset - self._starts[number - 1]
-        return self._masks[number - 1][column : column + 1] not in b'" '
+        return self._mask[offset : offset + 1] not in b'" '
 
-    def search(self, pattern: str) -> list[Hit]:
-        if not may_match(pattern, self.text):
+    def search(self, pattern: str, symbol_at: Callable[[int], int]) -> list[Hit]:
+        if not may_match(pattern, self.text, self.words):
             return []
-        return [
-            Hit(
-                self.line_at(m.start()),
-                m[0][:LONG_LINE],
-                m.groups(""),
-                self._starts_in_code(m.start()),
+        found = []
+        for match in re.finditer(pattern, self.text, re.MULTILINE):
+            line, is_code = self.line_at(match.start()), self._starts_in_code(match.start())
+            found.append(
+                Hit(line, symbol_at(line), match[0][:LONG_LINE], match.groups(""), is_code)
             )
-            for m in re.finditer(pattern, self.text, re.MULTILINE)
-        ]
+        return found
 
     def offsets_of(self, word: str) -> list[int]:
         if word not in self._offsets:
@@ -144,7 +154,8 @@ class Source:
     def main_lines(self) -> set[int]:
         """The lines that run only when the file is started as a program, which is a gap."""
         mark, found, is_inside = loading_of(self.path).main_mark, set(), False
-        for number, line in enumerate(self.lines if mark and re.search(mark, self.text) else (), 1):
+        lines = self.text.split("\n") if mark and re.search(mark, self.text) else ()
+        for number, line in enumerate(lines, 1):
             if line[:1] not in ("", " ", "\t"):
                 is_inside = bool(re.match(mark, line))
             if is_inside:
@@ -154,3 +165,8 @@ class Source:
     def _starts_in_code(self, offset: int) -> bool:
         word = WORD.search(self.text, offset)
         return self.is_code(word.start() if word else offset)
+
+
+def _starts(lines: list[str]) -> list[int]:
+    """Return the offset of each line, and that of a line after the last."""
+    return list(accumulate([len(line) + 1 for line in lines], initial=0))

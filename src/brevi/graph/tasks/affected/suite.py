@@ -27,7 +27,15 @@ from brevi.graph.languages import language_of
 from brevi.graph.paths import upward
 from brevi.graph.project_model import UNREADABLE
 from brevi.graph.queries.index import Node
-from brevi.graph.tasks.affected.cache import per_file, per_project
+from brevi.graph.tasks.affected.cache import (
+    Table,
+    Version,
+    combined,
+    per_file,
+    per_file_in_context,
+    per_project,
+    version_of,
+)
 from brevi.graph.tasks.affected.project import CODE, Project
 from brevi.graph.tasks.affected.source import WORD
 
@@ -46,6 +54,19 @@ class _Files(NamedTuple):
     broken_settings: list[str]
 
 
+class _Signs(NamedTuple):
+    """What a file's path, its text and the runners' settings say. See `Testing` for the terms."""
+
+    is_test_code: bool
+    is_test_file: bool
+    in_test_folder: bool
+    is_configured: bool
+    is_uncollected: bool
+    is_inline: bool
+    has_blocks: bool
+    has_doctests: bool
+
+
 class _Candidate(NamedTuple):
     """A function that is marked or named as a test."""
 
@@ -61,6 +82,7 @@ class Suite:
         self.cache = project.cache
         self._tests_in = cache(self._find_tests)
         self._runners_above = cache(self._find_runners_above)
+        self._examples = cache(self._table_of_examples)
         found = self._files
         self.indexed, self.doctests, self.unread = found.indexed, found.doctests, found.unread
         self.test_code, self.broken_settings = found.test_code, found.broken_settings
@@ -68,23 +90,47 @@ class Suite:
         self.bits = {path: 1 << n for n, path in enumerate(sorted(self.files))}
         """A set of test files is an integer, with one bit for each."""
 
+    def version(self, path: str) -> Version:
+        return combined(self._project.layout, self.cache.stamp(path))
+
+    @per_project
+    def roles(self) -> Version:
+        """The version of the layout, and of which files are tests and test code."""
+        return version_of(self.indexed, self.files, self.test_code, stamps=[self._project.layout])
+
+    @per_file_in_context
+    def _signs(self, path: str) -> _Signs:
+        row = testing_of(path)
+        return _Signs(
+            is_test_code(path),
+            is_test_file(path),
+            in_test_folder(path),
+            self._is_configured(path),
+            matches(f"{row.uncollected} {row.shared}", path),
+            self._has_code(path, row.inline_mark),
+            self._has_code(path, row.block_mark),
+            self._holds_doctests(path),
+        )
+
     @per_project
     def _files(self) -> _Files:
-        project = self._project
-        indexed = set(filter(self._holds_tests, project.modules))
-        inline = (path for path in indexed if self._has_code(path, testing_of(path).inline_mark))
-        mixed = {path for path in inline if not is_test_code(path)}
-        sure = {
-            path
-            for path in indexed - mixed
-            if in_test_folder(path) or (is_test_code(path) and self._declares_tests(path))
-        }
-        test_code = {*filter(is_test_code, project.modules), *(indexed - mixed)}
-        doctests = set(filter(self._holds_doctests, project.modules))
-        broken = [path for path in self._settings_files if path not in self.runners]
-        return _Files(
-            indexed, mixed, sure, test_code, doctests, self._unread_tests(indexed), broken
-        )
+        found = _Files(set(), set(), set(), set(), set(), {}, [])
+        for path in self._project.paths:
+            signs = self._signs[path]
+            if signs.is_test_code:
+                found.test_code.add(path)
+            if signs.has_doctests:
+                found.doctests.add(path)
+            if not self._holds_tests(path, signs):
+                continue
+            found.indexed.add(path)
+            is_mixed = signs.is_inline and not signs.is_test_code
+            (found.mixed if is_mixed else found.test_code).add(path)
+            if signs.in_test_folder or (signs.is_test_code and self._declares_tests(path, signs)):
+                found.sure.add(path)
+        found.unread.update(self._unread_tests(found.indexed))
+        found.broken_settings.extend(x for x in self._settings_files if x not in self.runners)
+        return found
 
     @cached_property
     def _settings_files(self) -> list[str]:
@@ -126,8 +172,9 @@ class Suite:
     def is_shared(self, path: str) -> bool:
         """Whether a runner loads the file for every test in and below its folder."""
         row = testing_of(path)
-        is_test = path in self.indexed and matches(row.files, basename(path))
-        return matches(row.shared, path) and not is_test
+        if not matches(row.shared, path):
+            return False
+        return not (path in self.indexed and matches(row.files, basename(path)))
 
     def is_test_code(self, path: str) -> bool:
         return path in self.test_code if path in self._project.modules else is_test_code(path)
@@ -142,8 +189,8 @@ class Suite:
 
     def _find_tests(self, path: str) -> dict[int, _Candidate]:
         project = self._project
-        found = self._candidates(path) if path in project.modules else []
-        if found and not is_test_code(path) and not self._is_configured(path):
+        found = self._candidates[path] if path in project.modules else []
+        if found and not self._signs[path].is_test_code and not self._signs[path].is_configured:
             owners = {each: project.owner(project.node(each.symbol)) for each in found}
             found = [each for each in found if each.is_marked or self._is_test_class(owners[each])]
         return {each.symbol: each for each in found}
@@ -203,7 +250,7 @@ class Suite:
 
     def fixtures_of_plugins(self, path: str) -> Iterator[tuple[int, str]]:
         """Yield the line and name of each fixture that neither the runner nor the project has."""
-        asked = self._requested_fixtures(path) if testing_of(path).known_fixtures else {}
+        asked = self._requested_fixtures[path]
         return (
             (line, name)
             for name, lines in asked.items()
@@ -216,7 +263,7 @@ class Suite:
         """Return the lines that ask for each fixture, less the names that lists of cases fill."""
         project, text = self._project, self._project.source(path).text
         asked = {name: [1] for name in fixtures.used_by_marks(text)}
-        tests = {each.symbol for each in self._candidates(path)}
+        tests = {each.symbol for each in self._candidates[path]}
         for node in project.in_file(path):
             if not node.signature.endswith("(self)") and (
                 node.id in tests or self.is_fixture(node)
@@ -238,34 +285,30 @@ class Suite:
             return path.startswith(join(dirname(home), ""))
         return home == path or home not in self.indexed
 
-    def _holds_tests(self, path: str) -> bool:
+    def _holds_tests(self, path: str, signs: _Signs) -> bool:
         project, row = self._project, testing_of(path)
-        if self._is_configured(path) or self._has_code(path, row.inline_mark):
+        if signs.is_configured or signs.is_inline:
             return True
-        if matches(row.uncollected, path) or matches(row.shared, path):
-            return matches(row.files, basename(path)) and self._declares_tests(path)
-        if is_test_file(path):
-            # Where tests are marked, helpers often have a test's name. But a macro may write one.
-            if not row.test_mark or row.inline_mark or path in project.broken:
-                return True
-            users = set(project.files_with(splitext(basename(path))[0])) - {path}
-            if matches(NAMED_AS_TESTS, path) and not users:
-                return True
-        if (
-            is_test_code(path)
-            and project.search(path, row.script_mark)
-            and path not in self._imported
-        ):
+        if signs.is_uncollected:
+            return matches(row.files, basename(path)) and self._declares_tests(path, signs)
+        # Where tests are marked, helpers often have a test's name. But a macro may write one.
+        if signs.is_test_file and (not row.test_mark or row.inline_mark or path in project.broken):
             return True
-        return self._declares_tests(path)
+        if self._declares_tests(path, signs):
+            return True
+        if signs.is_test_file and matches(NAMED_AS_TESTS, path):
+            users = project.files_with(splitext(basename(path))[0])
+            if all(user == path for user in users):
+                return True
+        is_script = signs.is_test_code and project.search(path, row.script_mark)
+        return bool(is_script) and not project.has_import_edge(path)
 
-    def _declares_tests(self, path: str) -> bool:
+    def _declares_tests(self, path: str, signs: _Signs) -> bool:
         row = testing_of(path)
-        if self._has_code(path, row.block_mark):
+        if signs.has_blocks or ((row.test_mark or signs.is_test_file) and self._tests_in(path)):
             return True
-        if (row.test_mark or is_test_file(path)) and self._tests_in(path):
-            return True
-        return any(map(self.has_tests, self._project.classes[path]))
+        may_have_classes = row.test_mark or row.class_mark or signs.is_test_file
+        return bool(may_have_classes) and any(map(self.has_tests, self._project.classes[path]))
 
     def _has_code(self, path: str, mark: str) -> bool:
         return any(hit.is_code for hit in self._project.search(path, mark))
@@ -273,7 +316,7 @@ class Suite:
     def has_tests(self, cls: Node) -> bool:
         """Whether a runner collects the class, with tests of its own or inherited ones."""
         project = self._project
-        if is_test_file(cls.path) and " extends " in cls.signature:
+        if " extends " in cls.signature and is_test_file(cls.path):
             return True  # Its base may be outside the project.
         if not (testing_of(cls.path).test_mark or self._is_test_class(cls)):
             return False
@@ -294,12 +337,15 @@ class Suite:
         runners = self._runners_above(dirname(path))
         marks = [r.doctest_mark for _, r in runners if r.language == language_of(path)]
         marks.append(testing_of(path).doctest_mark)
-        return any(self._has_examples(path, mark) for mark in marks if mark)
+        return any(self._examples(mark)[path] for mark in marks if mark)
 
-    @per_file
-    def _has_examples(self, path: str, mark: str) -> bool:
+    def _table_of_examples(self, mark: str) -> Table[bool]:
         """Unlike `Project.search`, this looks in comments too."""
-        return bool(re.search(mark, self._project.text(path), re.MULTILINE))
+
+        def has_examples(path: str) -> bool:
+            return bool(re.search(mark, self._project.text(path), re.MULTILINE))
+
+        return self.cache.table(f"examples {mark}", bool, has_examples, self.cache.stamp)
 
     def _unread_tests(self, indexed: set[str]) -> dict[str, str | None]:
         project, others = self._project, self._project.others
@@ -314,11 +360,6 @@ class Suite:
             elif matches(PROGRAM_TESTS, path):
                 tests[path] = None
         # A test that reads such files runs them, and its runner would refuse their paths.
-        if any(project.search(test, READS_FEATURES) for test in indexed):
-            return {path: each for path, each in tests.items() if not path.endswith(".feature")}
-        return tests
-
-    @cached_property
-    def _imported(self) -> set[str]:
-        lines = map(self._project.imports_from, self._project.modules)
-        return {file for each in lines for files in each.values() for file in files}
+        rest = {path: each for path, each in tests.items() if not path.endswith(".feature")}
+        is_read = rest != tests and any(project.search(test, READS_FEATURES) for test in indexed)
+        return rest if is_read else tests
