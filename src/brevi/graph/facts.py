@@ -170,7 +170,9 @@ class Use:
     """An entry point, which something outside the project runs. The site's name is its kind."""
     FLOW: Final = 12
     """An `Assignment`, or a `Call` that has no other site. Only flow reads it."""
-    COUNT: Final = 13
+    HELD: Final = 13
+    """A `READ` of a variable. If the variable holds a member's value, no getter runs again."""
+    COUNT: Final = 14
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):

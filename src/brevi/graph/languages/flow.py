@@ -131,6 +131,12 @@ class FlowLowering(Lowering, ABC):
             self.site(Use.READ, ref, node, role=role)
         return ref
 
+    def read_variable(self, node: Node, name: str) -> Ref:
+        value = self.name(name)
+        if type(self.nodes[value]) in _MAY_BE_FUNCTIONS:
+            self.site(Use.HELD, value, node)
+        return value
+
     def receiver(self, node: Node | None) -> Ref:
         """Lower something that is called or looked into, without recording a reference to it."""
         if node is not None and node.type == "identifier":
@@ -300,7 +306,7 @@ class FlowLowering(Lowering, ABC):
                 role = Role.CALL_OF_LOCAL
             if not role and (
                 site.use == Use.NAME
-                or (site.use == Use.READ and not self._may_refer(site.expression))
+                or (site.use in (Use.READ, Use.HELD) and not self._may_refer(site.expression))
             ):
                 continue
             kept.append(site if role == site.role else replace(site, role=role))

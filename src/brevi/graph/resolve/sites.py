@@ -55,6 +55,7 @@ if TYPE_CHECKING:
 
 _REFERENCE_EVIDENCE: Final = {
     Use.READ: "value",
+    Use.HELD: "value",
     Use.DECORATOR: "decorator",
     Use.ELEMENT: "jsx",
 }
@@ -293,12 +294,17 @@ class Sites:
             how = _REFERENCE_EVIDENCE.get(site.use, site.name)
             symbols = self._referred(site, option)
             if type(option) is Alias:
+                if site.use == Use.HELD and self._is_member(site.expression):
+                    continue
                 if option.head.declaration.kind in (Kind.PROPERTY, Kind.METHOD):
                     how = "property"
-                elif site.use == Use.READ:
+                elif site.use == Use.READ or site.use == Use.HELD:
                     continue
             found += [(REFERENCES, each, how) for each in target_ids(symbols)]
         return found
+
+    def _is_member(self, ref: ex.Ref) -> bool:
+        return type(origin(self.evaluator, self.unit, ref)) is ex.Member
 
     def _referred(self, site: Site, value: Value) -> list[Symbol]:
         if isinstance(value, Function) or type(value) is Alias:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Builtin, ClassOf, Literal, Member, Ref, TupleOf
+from brevi.graph.expressions import NOTHING, Builtin, ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.flow.summary import Name
 from brevi.graph.languages.lowering import child, first_part, handles, parts
@@ -39,9 +39,7 @@ _SAMPLE: Final = 16
 def _identifier(py: Python, node: Node) -> Ref:
     name = py.text(node)
     py.bare_name(Role.READ, node, name)
-    value = py.name(name)
-    # A member was read where the variable was assigned. A property does not run again here.
-    return value if type(py.nodes[value]) is Member else py.read(node, value)
+    return py.read_variable(node, name)
 
 
 @handles("attribute")

@@ -76,7 +76,7 @@ def _identifier(ts: TypeScript, node: Node) -> Ref:
 def _variable(ts: TypeScript, node: Node, role: int) -> Ref:
     text = ts.text(node)
     ts.use_name(role, node, text)
-    return ts.read(node, ts.name(text))
+    return ts.read_variable(node, text)
 
 
 @handles("statement_identifier")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Member, Ref
+from brevi.graph.expressions import NOTHING, Import, Member, Ref
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.uses import Role
@@ -54,6 +54,8 @@ def _destructure_property(ts: TypeScript, item: Node, value: Ref) -> list[tuple[
         default = ts.lower(item.named_children[-1])
     member = ts.ref(Member(value, ts.property_name(key)))
     mention_key(ts, Role.READ, member, key)
+    if value and type(ts.nodes[value]) is not Import:
+        ts.read(key, member)
     ts.slots.fill(default, member)
     return destructure(ts, target, _or_default(ts, member if value else NOTHING, default))
 
