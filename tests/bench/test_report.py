@@ -112,7 +112,7 @@ def test_without_a_template_it_prints_what_it_has(folder):
     assert "## Cost" not in out
     assert "- repowise on two: it crashed" in out
     assert ARMS["Graphify"].caveat in out
-    assert "Not run: runtime, audit, coverage, mutations, cost, scaling, serving, compare" in out
+    assert "Not run: runtime, audit, coverage, mutations, cost, scaling, serving, editing" in out
 
 
 def test_a_page_has_its_plots_and_loses_one_whose_results_are_gone(folder):

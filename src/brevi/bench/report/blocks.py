@@ -12,6 +12,7 @@ from brevi.bench.graph import (
     cost,
     cost_report,
     coverage,
+    editing,
     language_table,
     mutations,
     runtime,
@@ -66,6 +67,12 @@ def _accuracy(stored: Stored) -> list[str]:
         *_folded("The counts, intervals and causes of misses", accuracy.lines(results.rows)),
         *conditions(results),
     ]
+
+
+def _editing(rows: Sequence[editing.Editing]) -> Iterator[str]:
+    for row in rows:
+        yield from editing.lines(row)
+        yield ""
 
 
 def _spread(stored: Stored) -> list[str]:
@@ -164,6 +171,7 @@ BLOCKS: Final = {
     "serving": Block(
         "Each question", "graph serving", _each("serving", serving.Row, serving.lines)
     ),
+    "editing": Block("Edits", "graph editing", _each("editing", editing.Editing, _editing)),
     "spread": Block("Spread", "graph accuracy", _spread),
     "compare": Block("Changes", "graph compare", _each("compare", compare.Change, compare.lines)),
     **{

@@ -6,6 +6,7 @@ import click
 
 from brevi.cli.answers import json_option, tell
 from brevi.cli.commands.bench.extra import require
+from brevi.cli.commands.bench.gates import results_option
 from brevi.cli.printing import warn
 
 
@@ -35,6 +36,7 @@ from brevi.cli.printing import warn
 )
 @click.option("--no-peer", is_flag=True, help="Do not install or run CodeGraph.")
 @click.option("--ask-first", is_flag=True, help="Ask for callers 5 s before editing a signature.")
+@results_option
 @json_option
 @click.pass_context
 def editing(
@@ -45,6 +47,7 @@ def editing(
     baseline: Path | None,
     no_peer: bool,
     ask_first: bool,
+    stored: str | None,
     as_json: bool,
 ) -> None:
     """Edit Python functions in a scratch copy of DIR, and time `callers` over MCP after each save.
@@ -58,7 +61,9 @@ def editing(
     require("psutil")
     from brevi.bench.graph.editing import lines, measure
     from brevi.bench.processes import RunError
+    from brevi.bench.report.recorder import Recording, given
 
+    recording = Recording(context.obj / stored) if stored else None
     source, python = context.obj / folder, baseline and context.obj / baseline
     try:
         result = measure(
@@ -67,4 +72,9 @@ def editing(
     except RunError as error:
         warn(str(error))
         context.exit(1)
+    if recording:
+        options = given(("--runs", str(runs)), ("--edits", str(edits)))
+        options += given(("--baseline", str(baseline or "")))
+        options += ["--no-peer"] * no_peer + ["--ask-first"] * ask_first
+        recording.save("editing", ["graph", "editing", folder, *options], [result])
     tell(result, lines, as_json)
