@@ -104,11 +104,7 @@ def shared_causes(texts: Sequence[str], kinds: Sequence[Kind]) -> tuple[list[Cau
 
 
 def _reports(texts: Sequence[str], kinds: Sequence[Kind]) -> Iterator[Report]:
-    headings = [
-        line
-        for line in lines_of(kinds, {Kind.TEST, Kind.PASSED})
-        if _is_heading(line, texts, kinds)
-    ]
+    headings = list(_headings(texts, kinds))
     for heading, following in pairwise([*headings, len(kinds)]):
         after = range(heading + 1, following)
         ends = (n for n in after if kinds[n] in _ENDS_REPORT or _CLOSING.match(texts[n]))
@@ -137,12 +133,16 @@ def _reports(texts: Sequence[str], kinds: Sequence[Kind]) -> Iterator[Report]:
         yield Report(range(heading, start), range(start, stop), places, message)
 
 
-def _is_heading(line: int, texts: Sequence[str], kinds: Sequence[Kind]) -> bool:
-    if texts[line].startswith("=== RUN"):
-        # `go test -v` prints a test's messages before its verdict.
-        return not _MESSAGES.isdisjoint(kinds[line + 1 : line + 2])
-    # pytest separates a report's frames with a line that looks like a heading.
-    return kinds[line] is Kind.TEST and bool(texts[line].strip("_ "))
+def _headings(texts: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
+    test = Kind.TEST
+    for line in lines_of(kinds, {test, Kind.PASSED}):
+        if texts[line].startswith("=== RUN"):
+            # `go test -v` prints a test's messages before its verdict.
+            if not _MESSAGES.isdisjoint(kinds[line + 1 : line + 2]):
+                yield line
+        # pytest separates a report's frames with a line that looks like a heading.
+        elif kinds[line] is test and texts[line].strip("_ "):
+            yield line
 
 
 def _cause_of(report: Report, texts: Sequence[str]) -> tuple[str, ...]:

@@ -55,11 +55,10 @@ def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
     first = 0
     while first < len(lines):
         count = (len(lines) - first) % _LINES or _LINES
-        texts, own, openings = [], [], []
+        texts, own = [], []
         for text in islice(remaining, count):
             texts.append(normalised := normalise(text))
             own.append(hash(text if only_exact_repeats or len(text) > 500 else normalised))
-            openings.append(text[:200])
         forms = list(map(form, texts))
         blocks, clusters = Blocks(texts, map(kind_of_form, forms)), Clusters(texts, forms)
 
@@ -68,7 +67,7 @@ def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
         for line, partner in blocks.partners.items():
             fingerprints[line] = hash((own[line], own[partner]))
         if not only_exact_repeats:
-            for line, shared in _near_duplicates(texts, openings, blocks, clusters, events):
+            for line, shared in _near_duplicates(lines, first, texts, blocks, clusters, events):
                 fingerprints[line] = hash(shared)
 
         earlier = []
@@ -82,8 +81,9 @@ def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
 
 
 def _near_duplicates(
+    lines: Lines,
+    first: int,
     texts: Sequence[str],
-    openings: Sequence[str],
     blocks: Blocks,
     clusters: Clusters,
     events: Counter[str],
@@ -100,7 +100,7 @@ def _near_duplicates(
     for line in notable:
         kind = kinds[line]
         text, its_template, group = texts[line], templates[line], clusters.cluster_of[line]
-        if _RECORD.search(openings[line]) and kind in (Kind.WARNING, Kind.FAILURE):
+        if kind in (Kind.WARNING, Kind.FAILURE) and _RECORD.search(lines[first + line][:200]):
             events[its_template] += 1
             if len(events) > _LINES:
                 events.clear()

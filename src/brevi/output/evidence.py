@@ -58,7 +58,8 @@ def normalise(text: str) -> str:
     if len(text) > _LONGEST:
         errors = (text[max(start - 40, 0) : end + 40] for start, end in error_spans(text))
         text = " ".join([text[:300], *errors, text[-100:]])
-    prefix = _PREFIX.match(text)
+    may_have_prefix = "\t" in text or "|" in text or "#" in text or "] " in text or "Z " in text
+    prefix = may_have_prefix and _PREFIX.match(text)
     return text[prefix.end() :] if prefix else text
 
 

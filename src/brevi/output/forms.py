@@ -18,7 +18,7 @@ MOST_CACHED: Final = 1 << 14
 _DIGITS: Final = bytes.maketrans(b"23456789", b"1" * 8)
 _ID: Final = lazy(r"[01a-f](?<!\w.)[01a-f]{7,}+(?:-[01a-f]{4,})*\b")
 """It starts with a character, and not with `\\b`, so that a search can skip to one."""
-_INNER_ZERO: Final = lazy("0(?<=[01]0)")
+_HEXADECIMAL: Final = bytes.maketrans(b"0abcdef", b"1" * 7)
 
 
 def form(text: str) -> str:
@@ -28,7 +28,13 @@ def form(text: str) -> str:
 
 @lru_cache(maxsize=MOST_CACHED)
 def _form(line: bytes) -> str:
-    return _INNER_ZERO.sub("1", _ID.sub(_plain_id, line.decode("utf-8", "surrogatepass")))
+    line = line.replace(b"00", b"01").replace(b"10", b"11")
+    text = line.decode("utf-8", "surrogatepass")
+    # The pattern is slow, so it starts just before the first run of digits that may be an id.
+    if (run := line.translate(_HEXADECIMAL).find(b"11111111")) < 0:
+        return text
+    start = run - 1 if run and text.isascii() else 0
+    return text[:start] + _ID.sub(_plain_id, text[start:])
 
 
 def _plain_id(found: re.Match[str]) -> str:

@@ -48,12 +48,15 @@ _PARTS: Final = {
 }
 
 PREFIX: Final = (
-    r"(?:[^\t\n]{1,80}+\t[^\t\n]{1,80}+\t(?=\S?\d{4}-))?"  # gh run view --log
+    r"(?:[^\t]{1,80}+\t[^\t]{1,80}+\t(?=\S?\d{4}-))?"  # gh run view --log
     r"(?:(?!err|warn|fa)[a-z][\w.-]*+ +\| |\[pod/\S+\] |#\d+ [\d.]+ )?"  # Compose, kubectl, Docker
     r"(?:\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z |\[[\dT:.Z -]{8,26}\] )?"
     r"(?:\[(?:INFO|info)\] )?"
 )
-"""Matches the prefix that a CI runner or a container tool adds to each line."""
+"""Matches the prefix that a CI runner or a container tool adds to each line.
+
+Each part has a tab, a `|`, a `#`, a `] ` or a `Z `. `evidence.normalise` looks for those first.
+"""
 
 RECORD: Final = r"\d\d:\d\d:\d\d.{0,80}?\b(?:ERRO|WARN|CRIT|FATAL|SEVERE|[Ee]rror|[Ww]arn)"
 """Matches a server's log record of an error or a warning: a time, then a level."""

@@ -64,7 +64,7 @@ def features(chunk: Chunk) -> dict[str, bytes]:
         "lines to a failure": _until(failing),
         "lines since a failed test": _since(of_test),
         "lines to a failed test": _until(of_test),
-        "lines from a suspect": bytes(map(min, _since(suspect), _until(suspect))),
+        "lines from a suspect": _zipped(min, _since(suspect), _until(suspect)),
         "lines to a summary": _until(_flags(every, Kind.SUMMARY)),
         "lines since and to evidence": _paired(_since(protected), 2, _until(protected), 2),
         "failures ahead, and lines to their end": _paired(ahead, 1, to_end, 3),
@@ -74,6 +74,12 @@ def features(chunk: Chunk) -> dict[str, bytes]:
 
 def _mapped(values: bytes, function: Callable[[int], int]) -> bytes:
     return values.translate(bytes(map(function, range(64))).ljust(256))
+
+
+def _zipped(function: Callable[[int, int], int], ones: bytes, others: bytes) -> bytes:
+    """Like `map`, for two features. Each pair of values is packed into one byte."""
+    pairs = (int.from_bytes(ones) << 4 | int.from_bytes(others)).to_bytes(len(ones))
+    return pairs.translate(bytes(function(*divmod(pair, 16)) for pair in range(256)))
 
 
 def _flags(kinds: bytes, *wanted: Kind) -> bytes:
@@ -88,8 +94,7 @@ def _scaled(numbers: Iterable[int], halvings: int = 0) -> bytes:
 
 def _paired(ones: bytes, one_step: int, others: bytes, other_step: int) -> bytes:
     """Combine two features into one, with four buckets for each."""
-    rows = _mapped(ones, lambda scale: 4 * min(scale // one_step, 3))
-    return bytes(map(add, rows, _mapped(others, lambda scale: min(scale // other_step, 3))))
+    return _zipped(lambda a, b: 4 * min(a // one_step, 3) + min(b // other_step, 3), ones, others)
 
 
 def _since(flags: bytes) -> bytes:
@@ -133,14 +138,16 @@ def _steps(commands: bytes, ends: bytes) -> bytes:
 def _under(texts: Sequence[str], kinds: bytes) -> bytes:
     """Return for each line the most severe kind among the lines that it is indented under."""
     blank = Kind.BLANK.value
-    depths, worst, under = [-1], [0], bytearray()
-    for depth, kind in zip(map(indentation, texts), kinds, strict=True):
-        if kind == blank:
-            under.append(worst[-1])
-            continue
-        while depths[-1] >= depth:
+    indents = list(map(indentation, texts))
+    depths, worst, under, previous = [-1], [0], bytearray(len(kinds)), -1
+    for line in compress(count(), map(add, indents, _flags(kinds, Kind.BLANK))):
+        if previous != line - 1:  # The line before starts at the margin, under no other.
+            depths, worst = [-1, 0], [0, kinds[line - 1]]
+        previous = line
+        while kinds[line] != blank and depths[-1] >= indents[line]:
             del depths[-1], worst[-1]
-        under.append(above := worst[-1])
-        depths.append(depth)
-        worst.append(max(above, kind))
+        under[line] = worst[-1]
+        if kinds[line] != blank:
+            depths.append(indents[line])
+            worst.append(max(worst[-1], kinds[line]))
     return _mapped(bytes(under), lambda kind: (kind or blank) - 1)

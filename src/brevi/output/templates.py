@@ -16,7 +16,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
-from operator import itemgetter
+from operator import call, itemgetter
 from typing import Final
 
 from brevi.output.forms import MOST_CACHED, form
@@ -95,7 +95,7 @@ class Clusters:
 
     def rare(self) -> list[int]:
         """Return the lines of the smallest clusters."""
-        lines = [line for line, group in enumerate(self.cluster_of) if len(group) <= _FEW]
+        lines = sorted(line for each in self.groups.values() if len(each) <= _FEW for line in each)
         if len(lines) <= FREQUENT:
             return lines
         # If common words combine freely, most clusters are small. Then require a rare word too.
@@ -106,8 +106,10 @@ class Clusters:
         outliers: set[int] = set()
         for group in self.groups.values():
             if len(group) >= FREQUENT:
-                values = [_value_reader(self._forms[line])(self._texts[line]) for line in group]
-                are_alike = len({self.templates[line] for line in group}) == 1
+                of_group = itemgetter(*group)
+                readers = map(_value_reader, of_group(self._forms))
+                values = map(call, readers, of_group(self._texts))
+                are_alike = len(set(of_group(self.templates))) == 1
                 for rows in (values, () if are_alike else map(self._words, group)):
                     for column in zip(*rows, strict=False):
                         outliers.update(
@@ -126,7 +128,7 @@ def _cluster_key(words: Sequence[str], in_place: Mapping[_Place, int]) -> str:
 
 
 def _outlier_values(values: Sequence[str]) -> Iterator[str]:
-    if values.count(values[0]) == len(values):
+    if values[0] == values[-1] and values.count(values[0]) == len(values):
         return
     counts = Counter(values)
     quantities = takewhile(bool, map(_QUANTITY.fullmatch, counts))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from typing import Final
 
@@ -64,6 +63,8 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
 def _record(text: str) -> object:
     if len(text) > _LONGEST_RECORD or not text.startswith(("{", "[")):
         return None
+    import json
+
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Final
 
 from brevi.output.marks import Span
@@ -15,7 +15,6 @@ DEEPEST: Final = 64
 WHOLE: Final = 600
 """A record of up to this many characters is shown whole."""
 
-_DECODER: Final = json.JSONDecoder(strict=False)
 _SPACE: Final = lazy(r"\s*")
 _COMMA: Final = lazy(r"\s*,?\s*")
 _COLON: Final = lazy(r"\s*:\s*")
@@ -34,9 +33,16 @@ def after_space(text: str, at: int) -> int:
     return found.end() if (found := _SPACE.match(text, at)) else at
 
 
+@cache
+def _decoder() -> Callable[[str, int], tuple[object, int]]:
+    from json import JSONDecoder  # Most outputs are not JSON, and need not pay for the import.
+
+    return JSONDecoder(strict=False).raw_decode
+
+
 def scalar(text: str, at: int) -> tuple[object, int]:
     try:
-        return _DECODER.raw_decode(text, at)
+        return _decoder()(text, at)
     except ValueError:
         raise MalformedError(at) from None
 
@@ -47,7 +53,7 @@ def small(text: str, at: int, most: int) -> tuple[object, int] | None:
         return scalar(text, at)
     for size in sorted({min(most, 2000), most}):
         with suppress(ValueError, RecursionError):
-            value, end = _DECODER.raw_decode(text[at : at + size])
+            value, end = _decoder()(text[at : at + size], 0)
             return value, at + end
     return None
 

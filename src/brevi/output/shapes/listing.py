@@ -135,7 +135,7 @@ def _read(texts: Iterable[str]) -> Iterator[_Entry | bool | None]:
             yield _Entry(folder + text, None, heading)
         elif not text or _TOTAL.fullmatch(text):
             yield False
-        elif (found := _BRANCH.fullmatch(text)) and not _PACKAGE.search(found["name"]):
+        elif (found := _branch(text)) and not _PACKAGE.search(found["name"]):
             del branches[len(found["indent"]) // 4 :]
             parent, parent_line = branches[-1] if branches else ("", None)
             path = parent + found["name"].partition(" -> ")[0].rstrip("/")
@@ -163,8 +163,13 @@ def _is_path(text: str) -> bool:
     return is_named and not evidence.is_protected(text)
 
 
+def _branch(text: str) -> re.Match[str] | None:
+    """Most outputs have no such line, and the pattern is slow to compile."""
+    return _BRANCH.fullmatch(text) if "── " in text or "-- " in text else None
+
+
 def _is_surely_a_file(text: str) -> bool:
-    if _LONG.fullmatch(text) or _BRANCH.fullmatch(text):
+    if _LONG.fullmatch(text) or _branch(text):
         return True
     word = found["name"] if (found := _SIZED.fullmatch(text)) else text
     first = word.partition(" ")[0]
