@@ -14,7 +14,8 @@ from brevi.graph.languages.go.dialect import DIALECT as GO
 from brevi.graph.languages.java.dialect import DIALECT as JAVA
 from brevi.graph.languages.python.dialect import DIALECT as PYTHON
 from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
-from brevi.graph.syntax import Dialect, Parsed, parse, parsing
+from brevi.graph.syntax import Dialect, parsing
+from brevi.graph.syntax.parsing import Parsed, parse
 
 DIALECTS = {"py": PYTHON, "go": GO, "java": JAVA, "ts": TYPESCRIPT, "tsx": TSX}
 CALLS = {"call", "call_expression", "method_invocation"}

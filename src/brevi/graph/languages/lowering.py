@@ -57,7 +57,8 @@ from brevi.graph.languages.comments import doc_line
 from brevi.graph.languages.routing import Routing
 from brevi.graph.languages.routing_facts import add_routing_facts
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
-from brevi.graph.syntax import Dialect, parse
+from brevi.graph.syntax import Dialect
+from brevi.graph.syntax.parsing import parse
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:

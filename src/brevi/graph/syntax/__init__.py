@@ -1,4 +1,4 @@
-"""Parses any input into a usable syntax tree.
+"""`parsing.py` parses any input into a usable syntax tree.
 
 A file with no errors is parsed once. Any other file goes through up to two steps:
 
@@ -12,6 +12,5 @@ Neither step changes the length of a line, so positions in the tree are position
 from brevi.graph.syntax.dialect import Dialect
 from brevi.graph.syntax.draft import Draft
 from brevi.graph.syntax.lexicon import Lexicon, quoted
-from brevi.graph.syntax.parsing import Parsed, parse
 
-__all__ = ["Dialect", "Draft", "Lexicon", "Parsed", "parse", "quoted"]
+__all__ = ["Dialect", "Draft", "Lexicon", "quoted"]

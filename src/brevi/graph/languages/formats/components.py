@@ -16,7 +16,7 @@ from tree_sitter import Node
 
 from brevi.graph.languages.formats.translation import VOID_ELEMENTS, Copy, Span, Translation
 from brevi.graph.languages.typescript.dialect import LEXICON, TYPESCRIPT
-from brevi.graph.syntax import parse
+from brevi.graph.syntax.parsing import parse
 
 _TOKEN: Final = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z][\w.:$-]*+)|\{", re.DOTALL)
 _ATTRIBUTE: Final = re.compile(rb"""(/?>)|(\{)|([^\s=>/{"']++)(\s*+=\s*+)?""")

@@ -13,7 +13,7 @@ from brevi.graph.languages.constructs import CALLS, call_parts, text
 from brevi.graph.languages.kotlin.dialect import DIALECT
 from brevi.graph.languages.kotlin.names import IMPORTED
 from brevi.graph.languages.kotlin.types import class_name
-from brevi.graph.syntax import parse
+from brevi.graph.syntax.parsing import parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -30,7 +30,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.lowering import first_part, parts
 from brevi.graph.languages.python.dialect import DIALECT
-from brevi.graph.syntax import parse
+from brevi.graph.syntax.parsing import parse
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
