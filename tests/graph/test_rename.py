@@ -282,6 +282,12 @@ def test_it_refuses_with_the_place(project, message, name, files):
     assert str(refusal.value).startswith(message)
 
 
+def test_a_route_has_no_name_to_change(project):
+    app = "from flask import Flask\napp = Flask('shop')\n@app.get('/cart')\ndef cart(): ...\n"
+    with pytest.raises(brevi.RenameError, match="`GET /cart` is not a name that can be changed"):
+        project.write({"app.py": app}).graph.rename("GET /cart", "basket")
+
+
 def test_go_refuses_to_hide_a_name_or_to_break_a_standard_interface(project):
     project.write(GO_MOD).write(
         {

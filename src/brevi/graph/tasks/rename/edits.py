@@ -6,9 +6,9 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable
+from io import StringIO
 from itertools import groupby
 from pathlib import Path
-from typing import Final
 
 from brevi.graph.answers import Edit, RenameError
 from brevi.graph.conventions.renaming import renaming_of
@@ -20,8 +20,6 @@ from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.tasks.rename.group import CALLABLES, Group
 from brevi.graph.tasks.rename.shorthands import Shorthand
 from brevi.graph.uses import LOOKUP, Role
-
-_AFTER_LINE_END: Final = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
 
 def plan(index: Index, references: References, group: Group, found: Account) -> list[Edit]:
@@ -111,7 +109,7 @@ def _edited(path: str, data: bytes, edits: list[Edit]) -> bytes:
 
 
 def _replaced(text: str, edits: list[Edit]) -> str:
-    lines = _AFTER_LINE_END.split(text)
+    lines = StringIO(text, newline="").readlines()
     for number, its_edits in groupby(edits, lambda edit: edit.line):
         line, pieces, end = "".join(lines[number - 1 : number]), [], 0
         for edit in its_edits:

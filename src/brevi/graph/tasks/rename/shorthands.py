@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOOK_BACK: Final = 40
+_CALLED: Final = re.compile(r"[\w$]+\(")
 
 
 class Shorthand(Enum):
@@ -34,6 +35,8 @@ class Shorthands:
         language = self._index.language(path)
         if language is None or not (rules := renaming_of(language)).shorthands:
             return None
+        if _CALLED.match(self._index.lines(path)[line - 1], column - 1):
+            return None  # This spares most files a parse.
         if path not in self._files:
             self._files[path] = _File(path, language, self._index.lines(path))
         file = self._files[path]
