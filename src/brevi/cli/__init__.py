@@ -25,7 +25,8 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Nearly every object lives until the command ends. Cycle collection, including at exit, would
-    # take a tenth of a query's time.
+    # take a tenth of a query's time. `app.py` enables it again for a command that may run long.
+    gc.disable()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if command := fast_command(sys.argv[1:]):
         code = exit_code_of(command)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
@@ -13,11 +14,15 @@ from brevi.cli.lazy import LazyGroup
 from brevi.cli.printing import stop_writing, warn
 from brevi.windows import native_path
 
-COMMANDS: Final = (
-    *("index", "status", "export"),
+_QUESTIONS: Final = (
+    *("status", "export"),
     *("search", "show", "outline"),
     *("refs", "implementations", "callers", "callees", "impact", "path", "routes"),
     *("context", "map", "affected", "review", "unused", "rename", "view"),
+)
+COMMANDS: Final = (
+    "index",
+    *_QUESTIONS,
     *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),
     "ignore",
@@ -53,6 +58,8 @@ def brevi(context: click.Context, folders: tuple[str, ...]) -> None:
       brevi callers main
     """
     context.obj = Path(*map(native_path, folders))
+    if context.invoked_subcommand not in _QUESTIONS:
+        gc.enable()
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -16,7 +16,8 @@ def print_json(answer: object) -> None:
 
 
 def print_json_lines(records: Iterable[object]) -> None:
-    print_text("".join(map(json_line, records)))
+    sys.stdout.writelines(map(json_line, records))
+    sys.stdout.flush()
 
 
 def json_line(record: object) -> str:
@@ -59,9 +60,9 @@ def escaped(line: str) -> str:
 
 def _plain(value: object) -> object:
     """Turn named tuples into objects, at any depth. JSON would take them for arrays."""
-    if not isinstance(value, tuple | dict):
+    if isinstance(value, dict):
+        return {name: _plain(field) for name, field in value.items()}
+    if not isinstance(value, tuple):
         return value
-    fields = value._asdict() if hasattr(value, "_asdict") else value
-    if isinstance(fields, dict):
-        return {name: _plain(field) for name, field in fields.items()}
-    return [_plain(item) for item in fields]
+    items = [item if type(item) in (str, int) else _plain(item) for item in value]
+    return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items

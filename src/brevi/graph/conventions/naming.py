@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Final, NamedTuple
 
 _PRIVATE_KEYWORD: Final = re.compile(r"(^|\s)private\s")
@@ -85,5 +86,6 @@ _NAMING: Final = {
 }
 
 
+@cache
 def naming_of(language: str) -> Naming:
     return _NAMING.get(language, Naming())

@@ -31,7 +31,7 @@ from brevi.graph.conventions.contents import (
 from brevi.graph.edges import FLOWS
 from brevi.graph.languages import formats, language_of
 from brevi.graph.queries import relatives
-from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.index import Index, Node, per_revision
 from brevi.graph.queries.lexical import CODE, MARKUP, PROSE, STRING, Lexical
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use, positions
@@ -398,15 +398,14 @@ def _source(
     return _Source(index, references, path, text, language, matches)
 
 
+@per_revision
 def _declared_as(index: Index, word: str) -> dict[str, list[Node]]:
     """Return the symbols that a word names, by path."""
-    if word not in (known := index.decoded.declared_as):
-        by_path: dict[str, list[Node]] = {}
-        for node in index.nodes(_MAY_BE_NAMED, word):
-            if not node.is_module and word in words_of(index, node):
-                by_path.setdefault(node.path, []).append(node)
-        known[word] = by_path
-    return known[word]
+    by_path: dict[str, list[Node]] = {}
+    for node in index.nodes(_MAY_BE_NAMED, word):
+        if not node.is_module and word in words_of(index, node):
+            by_path.setdefault(node.path, []).append(node)
+    return by_path
 
 
 def _occurrence(path: str, text: str, match: Match, reason: str = "") -> Occurrence:

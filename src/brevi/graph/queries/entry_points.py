@@ -9,7 +9,7 @@ from typing import Final
 from brevi.graph.answers import EntryPoint
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages.formats import is_jinja
-from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.index import Index, Node, per_revision
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
 from brevi.graph.queries.traversal import overridden
@@ -25,14 +25,9 @@ _ENTRY_POINTS: Final = f"""
 """
 
 
+@per_revision
 def entry_points(index: Index) -> dict[int, EntryPoint]:
     """Return those outside tests, by their symbols' ids. Routes come first."""
-    if index.decoded.entry_points is None:
-        index.decoded.entry_points = _read(index)
-    return index.decoded.entry_points
-
-
-def _read(index: Index) -> dict[int, EntryPoint]:
     found = {}
     for symbol, kind in index.connection.execute(_ENTRY_POINTS):
         node = index.node(symbol)

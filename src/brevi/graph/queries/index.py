@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, wraps
 from itertools import accumulate, groupby, starmap
+from operator import attrgetter
 from posixpath import dirname
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar, TypeVarTuple, cast
 
-from brevi.graph.answers import EntryPoint, Symbol
+from brevi.graph.answers import Symbol
 from brevi.graph.edges import EdgeKind
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
@@ -21,21 +22,23 @@ if TYPE_CHECKING:
     from brevi.graph.queries.account import Account
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 TOP_LEVEL: Final = "<module>"
 
-_MOST_FILES: Final = 2000
+_MOST_USES: Final = 300_000
 _MOST_ENTRIES: Final = 200_000
 """Past either of these, a workspace does not keep what a question has decoded."""
 
 _OPEN_KINDS: Final = frozenset({"struct", "type"})
 """The types whose methods may be declared in any file of their package."""
 
-_NODES: Final = """
-    SELECT symbols.id, parent, file, path, language, module, kind, name, qualified,
-           line, start_line, end_line, signature, doc, name_column
+_DETAILS: Final = "kind, name, qualified, line, start_line, end_line, signature, doc, name_column"
+_NODES: Final = f"""
+    SELECT symbols.id, parent, file, path, language, module, {_DETAILS}
     FROM symbols JOIN files ON files.id = file
 """
+_POSITION: Final = attrgetter("path", "line", "qualified", "id")
 _NODE: Final = f"{_NODES} WHERE symbols.id = ?"
 _LINKS: Final = """
     SELECT path, edges.line, edges.kind, source, target, evidence
@@ -89,7 +92,7 @@ class Node(NamedTuple):
 
     @property
     def position(self) -> tuple[str, int, str, int]:
-        return self.path, self.line, self.qualified, self.id
+        return _POSITION(self)
 
     def symbol(self) -> Symbol:
         where = self.path, self.line, self.end_line
@@ -116,15 +119,11 @@ class Decoded:
 
     def __init__(self) -> None:
         self.nodes: dict[int, Node] = {}
-        self.languages: dict[str, str | None] = {}
         self.constructors: dict[int, list[Node]] = {}
-        self.namesakes: dict[str, dict[str, list[Node]]] = {}
-        """By name, and then by qualified name."""
-        self.declared_as: dict[str, dict[str, list[Node]]] = {}
-        """By the word that names them, and then by path."""
         self.links: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
         """By the condition that selects them."""
-        self.entry_points: dict[int, EntryPoint] | None = None
+        self.results: dict[tuple[object, ...], object] = {}
+        """What `per_revision` keeps, by the function and its arguments."""
         self.derived: dict[str, object] = {}
         self.accounts: dict[tuple[Node, ...], tuple[object, Account]] = {}
         """The last few accounts, each with the state of the texts that it was made from."""
@@ -133,7 +132,22 @@ class Decoded:
 
     @property
     def is_large(self) -> bool:
-        return len(self.uses) > _MOST_FILES or len(self.nodes) + len(self.links) > _MOST_ENTRIES
+        uses = sum(len(each.uses) for each in self.uses.values())
+        entries = len(self.nodes) + len(self.links) + len(self.results)
+        return uses > _MOST_USES or entries > _MOST_ENTRIES
+
+
+def per_revision(function: Callable[[Index, *Ts], T]) -> Callable[[Index, *Ts], T]:
+    """Keep a function's results until the index changes. They must rest on the index alone."""
+
+    @wraps(function)
+    def remembered(index: Index, *arguments: *Ts) -> T:
+        results, key = index.decoded.results, (function, *arguments)
+        if key not in results:
+            results[key] = function(index, *arguments)
+        return cast("T", results[key])
+
+    return remembered
 
 
 class Index:
@@ -177,8 +191,24 @@ class Index:
     def nodes(self, condition: str, *values: str | int) -> list[Node]:
         """Return the symbols that meet an SQL condition, in order of position."""
         rows = self.connection.execute(f"{_NODES} WHERE {condition}", values)
-        found = sorted(map(Node._make, rows), key=lambda node: node.position)
+        found = sorted(map(Node._make, rows), key=_POSITION)
         self._nodes.update((node.id, node) for node in found)
+        return found
+
+    @per_revision
+    def nodes_in(self, path: str) -> list[Node]:
+        return self.nodes("path = ?", path)
+
+    def all_nodes(self) -> dict[int, Node]:
+        """Return every symbol by its id, in order of position. Those of a file share its path."""
+        execute = self.connection.execute
+        query = "SELECT id, path, language, module FROM files ORDER BY path"
+        files = {row[0]: row for row in execute(query)}
+        declared: dict[int, list[Node]] = {file: [] for file in files}
+        for row in execute(f"SELECT id, parent, file, {_DETAILS} FROM symbols"):
+            declared[row[2]].append(Node._make(row[:2] + files[row[2]] + row[3:]))
+        found = {n.id: n for nodes in declared.values() for n in sorted(nodes, key=_POSITION)}
+        self._nodes.update(found)
         return found
 
     def members(self, node: Node) -> list[Node]:
@@ -210,7 +240,7 @@ class Index:
     def links(self, kinds: Iterable[EdgeKind]) -> list[Link]:
         """Return all the edges of some kinds, in the order in which they are stored."""
         query = f"{_LINKS} WHERE edges.kind IN ({_listed(*kinds)})"
-        return [Link(*row) for row in self.connection.execute(query)]
+        return list(starmap(Link, self.connection.execute(query)))
 
     def links_to(self, symbol: int, kinds: Container[int]) -> list[Link]:
         return [link for link in self._links("target = ?", symbol) if link.kind in kinds]
@@ -234,12 +264,11 @@ class Index:
         query = f"SELECT evidence FROM edges WHERE target = ? AND {_ENDS_OUTSIDE}"
         return [name for (name,) in self.connection.execute(query, (symbol,))]
 
+    @per_revision
     def language(self, path: str) -> str | None:
         """Return the language of a file, or None if it was not parsed."""
-        if path not in (known := self.decoded.languages):
-            query = "SELECT language FROM files WHERE path = ?"
-            known[path] = next((name for (name,) in self.connection.execute(query, (path,))), None)
-        return known[path]
+        query = "SELECT language FROM files WHERE path = ?"
+        return next((name for (name,) in self.connection.execute(query, (path,))), None)
 
     def why_skipped(self, path: str) -> str | None:
         folders = accumulate(f"{name}/" for name in path.split("/")[:-1])

@@ -36,7 +36,7 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
         return _at_line(index, find_file(index, path, start), int(place))
     if holds_code(path) or index.language(path):
         path = find_file(index, path, start)
-        found = [node for node in index.nodes("path = ?", path) if is_named(node, place)]
+        found = [node for node in index.nodes_in(path) if is_named(node, place)]
         return _the_one(index, text, [node for node in found if node.label == place] or found)
     found = _named(index, text)
     if not found and not ("\\" in text and holds_code(text)):
@@ -134,7 +134,7 @@ def _at_line(index: Index, path: str, line: int) -> list[Node]:
     """Return what is declared on the line, else the innermost symbol that holds it."""
     if not 1 <= line <= len(index.lines(path)):
         raise NotFoundError(f"{path}: there is no line {line}")
-    nodes = index.nodes("path = ?", path)
+    nodes = index.nodes_in(path)
     declared = [node for node in nodes if node.line == line and not node.is_module]
     declared = [node for node in declared if not node.is_route] or declared
     if declared and all(node.is_route for node in declared):

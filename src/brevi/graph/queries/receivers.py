@@ -33,17 +33,19 @@ def may_follow_receiver(index: Index, node: Node, path: str) -> bool:
     if not naming.module_value_mark:
         return False
     text, word = index.text(path), module_word(node.path)
-    if word in text and re.search(rf"\b{re.escape(word)}\b", text):
+    if _has(naming.module_value_mark, text):
         return True
-    return _has_mark(naming.module_value_mark, text)
+    # The word comes first in the pattern, so that the search can skip to it.
+    return word in text and _has(rf"{re.escape(word)}(?<=\b{re.escape(word)})\b", text)
 
 
 @lru_cache(maxsize=256)
-def _has_mark(mark: str, text: str) -> bool:
+def _has(pattern: str, text: str) -> bool:
     """An `impact` asks this of one file for many symbols."""
-    return re.search(mark, text) is not None
+    return re.search(pattern, text) is not None
 
 
+@lru_cache(maxsize=1 << 12)
 def module_word(path: str) -> str:
     """Return the word by which imports name a file."""
     folder, name = posixpath.split(path)

@@ -7,7 +7,7 @@ from posixpath import dirname
 
 from brevi.graph.conventions.naming import naming_of
 from brevi.graph.languages import kin
-from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.index import Index, Node, per_revision
 from brevi.graph.queries.traversal import closure, overridden, overriding
 
 TAGGED = ("struct", "enum")
@@ -71,16 +71,18 @@ def _related(index: Index, nodes: list[Node], of: Callable[[Node], Iterable[int]
 
 def _alike(index: Index, node: Node) -> list[Node]:
     """Return the symbols with the same qualified name that one program could hold."""
-    known = index.decoded.namesakes
-    if node.name not in known:
-        by_qualified: dict[str, list[Node]] = {}
-        for each in index.nodes("name = ? AND parent IS NOT NULL", node.name):
-            by_qualified.setdefault(each.qualified, []).append(each)
-        known[node.name] = by_qualified
     return [
         each
-        for each in known[node.name].get(node.qualified, ())
+        for each in _namesakes(index, node.name).get(node.qualified, ())
         if each.language in kin(node.language)
         if not naming_of(each.language).has_folder_packages
         or dirname(each.path) == dirname(node.path)
     ]
+
+
+@per_revision
+def _namesakes(index: Index, name: str) -> dict[str, list[Node]]:
+    by_qualified: dict[str, list[Node]] = {}
+    for each in index.nodes("name = ? AND parent IS NOT NULL", name):
+        by_qualified.setdefault(each.qualified, []).append(each)
+    return by_qualified

@@ -54,8 +54,9 @@ def search_each(
     by_part: dict[bytes, list[str]] = {}
     for word in words:
         by_part.setdefault(max(_parts(word), key=len, default=b""), []).append(word)
+    known = frozenset(by_part)
     for path, text in texts.holding([b""], texts.files().paths if words else ()):
-        parts = by_part.keys() & {b"", *_parts(text)}
+        parts = known.intersection([b"", *_parts(text)])
         present = sorted(word for part in parts for word in by_part[part] if is_wanted(word))
         if found := {w: each for w, each in _matches_by_word(text, present).items() if each}:
             yield path, text, found

@@ -20,7 +20,7 @@ from brevi.graph.conventions.naming import naming_of
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
-from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.index import Index, Node, per_revision
 
 Uses: TypeAlias = dict[int, dict[int, int]]
 """For each symbol, the weight of the edge that brings it rank from each of the others."""
@@ -91,6 +91,7 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     return {key: scores.get(key, 0) for key in nodes}
 
 
+@per_revision
 def file_sizes(index: Index) -> dict[str, int]:
     """Return how many symbols each file has besides its module, in order of path."""
     query = """
@@ -99,6 +100,7 @@ def file_sizes(index: Index) -> dict[str, int]:
     return {path: count - 1 for path, count in index.connection.execute(query) if count}
 
 
+@per_revision
 def unranked_files(index: Index) -> set[str]:
     """Return the files to leave unranked. A project of only scripts or tests ranks those."""
     sizes = file_sizes(index)

@@ -117,7 +117,7 @@ def _entry_point_lines(answer: Map) -> Iterator[str]:
 def _ranking(index: Index) -> tuple[list[int], dict[str, int]]:
     """Return the ids of the ranked symbols, the best first, and how many each file has to list."""
     sizes, unranked = Counter(file_sizes(index)), unranked_files(index)
-    own = (index.nodes("path = ?", path) for path in sizes if path not in unranked)
+    own = (index.nodes_in(path) for path in sizes if path not in unranked)
     nodes = {node.id: node for node in chain.from_iterable(own)}
     routes = Counter(node.path for node in index.nodes("symbols.id IN (SELECT id FROM routes)"))
     return [node.id for node in _in_order(nodes, centrality(index, nodes))], sizes - routes

@@ -50,14 +50,15 @@ class Matcher(dict[bytes, tuple[int, ...]]):
         return found
 
     def terms(self, words: list[bytes]) -> Iterator[int]:
-        return chain.from_iterable(map(self.__getitem__, words))
+        return chain.from_iterable(filter(None, map(self.__getitem__, words)))
 
     def bodies(self, index: Index, paths: Iterable[str]) -> Iterator[Body]:
         """A function's body is all its lines. A class or a file has those outside its members."""
         for path in paths:
-            lines = [spaced(line[:_LONGEST_LINE].encode()) for line in index.lines(path)]
+            searched = "\n".join([line[:_LONGEST_LINE] for line in index.lines(path)])
+            lines = spaced(searched.encode()).split(b"\n")
             unclaimed = lines.copy()
-            nodes = index.nodes("path = ?", path) or [whole_file(index, path)]
+            nodes = index.nodes_in(path) or [whole_file(index, path)]
             for node in sorted(nodes, key=lambda n: (n.is_module, n.end_line - n.start_line)):
                 span = slice(None) if node.is_module else slice(node.start_line - 1, node.end_line)
                 text = b"\n".join((lines if node.kind in CALLABLE else unclaimed)[span])

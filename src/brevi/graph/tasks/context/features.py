@@ -12,7 +12,7 @@ from posixpath import dirname
 from typing import Final
 
 from brevi.graph.languages import language_of
-from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.index import Index, Node, per_revision
 from brevi.graph.tasks.context import roles
 from brevi.graph.tasks.context.bodies import (
     CALLABLE,
@@ -109,7 +109,7 @@ class Features:
         users = {
             id_: math.log1p(count)
             for file in {node.file for node in self.nodes.values()}
-            for id_, count in self._index.connection.execute(_USERS, (file,))
+            for id_, count in _user_counts(self._index, file)
         }
         return {
             "length": scaled({b.node.id: math.log1p(b.length) for b in self._bodies}),
@@ -166,3 +166,8 @@ class Features:
     def _named_like_tests(self, path: str) -> float:
         name, tests = roles.title(path).lower(), self.matches.tests
         return max((tests[test] for test in tests if name in roles.stem(test).lower()), default=0)
+
+
+@per_revision
+def _user_counts(index: Index, file: int) -> list[tuple[int, int]]:
+    return index.connection.execute(_USERS, (file,)).fetchall()

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Final
 
-from brevi.graph.queries.index import Index
+from brevi.graph.queries.index import Index, per_revision
 from brevi.graph.tasks.context.task import Query, Task
 from brevi.graph.tasks.context.templates import unparsed_templates
 from brevi.graph.vocabulary import pack, spaced, terms_of_word, unpack
@@ -19,6 +19,9 @@ _PATH_COUNT: Final = 3
 """A term in a file's path counts as this many in its text."""
 _VOCABULARY: Final = "SELECT path, length, terms, counts FROM vocabulary JOIN files ON id = file"
 
+_Vocabulary = tuple[str, int, bytes, bytes, tuple[int, ...]]
+"""A file's path, its text as `vocabulary.pack` gives it, and the terms of its path."""
+
 
 class Search:
     def __init__(self, index: Index, task: Task) -> None:
@@ -26,9 +29,9 @@ class Search:
         self.lengths: dict[str, int] = {}
         self.counts: dict[str, dict[int, int]] = {}
         """The task's terms in each file that has any."""
-        for path, length, terms, counts in _vocabularies(index):
+        for path, length, terms, counts, in_path in _vocabularies(index):
             found = unpack(terms, counts, self.terms)
-            for term in self.terms.intersection(terms_of(path.rpartition(".")[0])):
+            for term in self.terms.intersection(in_path):
                 found[term] = found.get(term, 0) + _PATH_COUNT
             self.lengths[path] = length
             if found:
@@ -76,10 +79,17 @@ def bm25(query: Query, counts: Mapping[int, int], relative_length: float) -> flo
     return math.fsum([query[t] * n / (n + damping) for t, n in counts.items() if t in query])
 
 
-def _vocabularies(index: Index) -> Iterator[tuple[str, int, bytes, bytes]]:
-    parsed = set()
-    for row in index.connection.execute(_VOCABULARY):
-        parsed.add(row[0])
-        yield row
-    for path in unparsed_templates(index, parsed):
-        yield path, *pack(index.text(path).encode())
+def _vocabularies(index: Index) -> Iterator[_Vocabulary]:
+    stored = _stored_vocabularies(index)
+    yield from stored.values()
+    for path in unparsed_templates(index, stored):
+        yield _vocabulary(path, *pack(index.text(path).encode()))
+
+
+@per_revision
+def _stored_vocabularies(index: Index) -> dict[str, _Vocabulary]:
+    return {row[0]: _vocabulary(*row) for row in index.connection.execute(_VOCABULARY)}
+
+
+def _vocabulary(path: str, length: int, terms: bytes, counts: bytes) -> _Vocabulary:
+    return path, length, terms, counts, tuple(terms_of(path.rpartition(".")[0]))

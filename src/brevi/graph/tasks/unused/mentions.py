@@ -72,7 +72,7 @@ class Mentions:
         }
 
     def _holders_by_line(self, file: File) -> list[Node]:
-        holders = [file.module] * (len(file.lines) + 1)
+        holders = [file.module] * (file.text.count("\n") + 2)
         for node in sorted(file.nodes, key=lambda node: (node.start_line, -node.end_line)):
             first, end = node.start_line, node.end_line + 1
             # A field that a method assigns belongs to the class, but its line to the method.

@@ -122,7 +122,7 @@ class File:
 class Outline:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self.nodes = {node.id: node for node in index.nodes("1")}
+        self.nodes = index.all_nodes()
         modules = (node for node in self.nodes.values() if node.is_module)
         self.files = {module.path: File(index, module) for module in modules}
         self.production = [file for file in self.files.values() if not file.is_test]

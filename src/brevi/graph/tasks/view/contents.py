@@ -41,7 +41,7 @@ class _Numbered(dict[T, int]):
 class Contents:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._nodes = {node.id: node for node in index.nodes("1")}
+        self._nodes = index.all_nodes()
         self._rows = {key: number for number, key in enumerate(self._nodes)}
         self._scores = centrality(index, self._nodes)
         self._references = References(index)

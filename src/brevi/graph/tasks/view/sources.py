@@ -22,8 +22,9 @@ from brevi.graph.queries.lexical import Lexical
 from brevi.graph.uses import FileUses, Positions, Role
 
 _WORD: Final = re.compile(rb"([\w\x80-\xff]+)")
-_MARKED: Final = re.compile(rb"s+|p+|m+|k+")
-_STRING: Final = re.compile(rb"s+")
+# A search skips quickly to a pattern's first letter, but not to that of a repeat such as `s+`.
+_MARKED: Final = re.compile(rb"ss*|pp*|mm*|kk*")
+_STRING: Final = re.compile(rb"ss*")
 _CODE: Final = ord("c")
 _SIGILS: Final = b"$@#:"
 
