@@ -230,6 +230,31 @@ def test_a_definition_that_is_one_of_its_own_options_has_the_others(path, text):
     assert {name for _, name in calls(path, text)} == {"m"}
 
 
+def test_a_variable_may_be_the_result_of_calling_itself():
+    assert calls("a.py", "def g(): ...\ndef f():\n if (x := x()): g()") == {(3, "g")}
+
+
+@pytest.mark.parametrize("broken", ["const b: const;", "function f(...more: const[]) {}"])
+def test_a_keyword_in_place_of_a_type_costs_nothing_else(broken):
+    assert calls("a.ts", f"{broken}\nfunction g() {{}}\ng()") == {(3, "g")}
+
+
 def test_a_type_parameter_may_have_the_name_of_its_type():
     text = "package a\ntype L[T any] struct{}\nfunc g() {}\nfunc (l *L[L]) f() { l.m(); g() }"
     assert calls("a.go", text) == {(4, "g")}
+
+
+@every_case
+def test_no_circular_definition_stops_the_resolver(case):
+    """Each name that a line defines or assigns replaces some of the words that follow it."""
+    chance = random.Random(case.name)
+
+    def circular(match):
+        head, name, rest = match.groups()
+        words = re.sub(r"\w+", lambda word: chance.choice([name, word[0], word[0]]), rest)
+        return head + name + words
+
+    definition = re.compile(r"(?m)^(.*?)(\w+)( *(?::?=|extends|[(<\[:]).*)")
+    files = cases.read(case)
+    files |= {path: definition.sub(circular, files[path]) for path in cases.extract(files)}
+    assert resolve_all(files).keys() == cases.extract(files).keys()

@@ -173,6 +173,13 @@ class PythonSummariser(Summariser):
             self.apply(key, [self._element(arguments[0])])
 
     def _library_name(self, call: ex.Call, callee: Value) -> str:
+        """Like `_outside_name`, but know what `functools.wraps(f)` returns."""
+        node = origin(self.evaluator, self.unit, call.callee)
+        if type(node) is ex.Call and self._outside_name(node, self.value(node.callee)) == _WRAPS:
+            return "functools.update_wrapper"
+        return self._outside_name(call, callee)
+
+    def _outside_name(self, call: ex.Call, callee: Value) -> str:
         """The bare name of what a stub declares, or the qualified name of anything else outside."""
         symbol = callee.head if isinstance(callee, Function) else class_symbol(callee)
         if symbol is not None:
@@ -181,8 +188,6 @@ class PythonSummariser(Summariser):
                 return f"{dotted_name(symbol.unit.path)}.{name}".removeprefix("builtins.")
             return name
         node = origin(self.evaluator, self.unit, call.callee)
-        if type(node) is ex.Call and self._library_name(node, self.value(node.callee)) == _WRAPS:
-            return "functools.update_wrapper"
         if callee is EXTERNAL and type(node) is ex.Import:
             return f"{node.module}.{node.name}"
         return callee.head if type(callee) is External else ""

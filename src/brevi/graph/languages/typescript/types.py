@@ -24,7 +24,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
 from brevi.graph.languages.flow import Scope
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.lowering import first_part, handles, has_token, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.names import ASSERTS, NEW, THIS, TYPE
 from brevi.graph.uses import Role
@@ -97,7 +97,7 @@ def _rest(ts: TypeScript, stated: Node | None) -> tuple[Parameter, ...]:
     if stated.type == "readonly_type":
         return _rest(ts, stated.named_children[-1])
     if stated.type == "array_type":
-        return (Parameter("", ts.lower(stated.named_children[0]), True, Passing.REST),)
+        return (Parameter("", ts.lower(first_part(stated)), True, Passing.REST),)
     if stated.type != "tuple_type":
         return (Parameter("", _computed(ts, ops.ELEMENT, ts.lower(stated)), True, Passing.REST),)
     parameters: list[Parameter] = []

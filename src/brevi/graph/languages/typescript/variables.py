@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, Literal, Member, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
-from brevi.graph.languages.lowering import handles
+from brevi.graph.languages.lowering import child, handles
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.calls import has_own_require
 from brevi.graph.languages.typescript.classes import lower_definition, lower_in, state_type
@@ -82,7 +82,7 @@ def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> No
                 ts.other(name_node)
     if constant and name and value_node:
         alias_test(ts, name, value_node)
-    is_union = type_node is not None and type_node.named_children[-1].type == "union_type"
+    is_union = type_node is not None and child(type_node, "union_type") is not None
     if name and is_union and _has_type(ts, value):
         ts.remember(name, ts.operation(ops.ASSIGN, stated, value))
 
