@@ -5,9 +5,24 @@ import re
 
 import pytest
 
-from brevi.graph.tasks.affected.prefilter import may_match
+from brevi.graph.tasks.affected.prefilter import possible
 
-ATOMS = ("a", "b", "c", "ab", " ", "[ab]", "[^a]", "[a-c]", ".", r"\w")
+ATOMS = (
+    "a",
+    "b",
+    "c",
+    "ab",
+    " ",
+    "[ab]",
+    "[^a]",
+    "[a-c]",
+    ".",
+    r"\w",
+    r"\ ",
+    r"\x61",
+    "[]a]",
+    "[|(]",
+)
 POSITIONS = (r"\b", "^", "$", "(?<!a)", "(?<=b)", "(?=c)", "(?!a)")
 
 
@@ -29,9 +44,10 @@ def test_no_match_is_rejected():
     for _ in range(1500):
         pattern = rng.choice(("", "", "(?i)")) + random_pattern(rng)
         for text in ("".join(rng.choices("abcA \n", k=rng.randint(0, 6))) for _ in range(12)):
-            if not may_match(pattern, text, text):
-                rejected += 1
-                assert not re.search(pattern, text, re.MULTILINE), (pattern, text)
+            left = list(possible(pattern, text, text))
+            rejected += not left
+            is_found = any(re.search(each, text, re.MULTILINE) for each in left)
+            assert is_found == bool(re.search(pattern, text, re.MULTILINE)), (pattern, text)
     assert rejected > 1000
 
 
@@ -40,4 +56,4 @@ def test_no_match_is_rejected():
     [('import a from "./a"', False), ('import a from "node:a"', True), ("Deno.run()", True)],
 )
 def test_a_text_needs_the_literals_of_one_alternative(text, passes):
-    assert may_match(r"""\b(from|import) ["']node:|\bDeno\.\w+""", text, text) is passes
+    assert any(possible(r"""\b(from|import) ["']node:|\bDeno\.\w+""", text, text)) is passes

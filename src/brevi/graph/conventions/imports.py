@@ -51,13 +51,23 @@ _PYTHON: Final = re.compile(
 _PYTHON_NAME: Final = re.compile(r"#.*|([\w.*]+)(?:\s+as\s+(\w+))?")
 
 
+def _near(pattern: re.Pattern[str], word: str, text: str) -> Iterator[re.Match[str]]:
+    """Yield the matches, whose first lines all have a word. It is quick to skip to that."""
+    end = 0
+    while (at := text.find(word, end)) >= 0:
+        if not (found := pattern.search(text, max(end, text.rfind("\n", end, at)))):
+            return
+        yield found
+        end = found.end()
+
+
 def _python(text: str) -> Iterator[Import]:
     def module(found: re.Match[str], path: str, binding: str, *, member: bool = False) -> Import:
         is_standard = path.partition("/")[0] in sys.stdlib_module_names
         name = re.sub(r"(?<=\w)/", ".", path).replace("../", ".").replace("/", "")
         return Import(*found.span(), name, path, binding, member, is_standard, found[0][0] == " ")
 
-    for found in _PYTHON.finditer(text):
+    for found in _near(_PYTHON, "import", text):
         dots, package, listed, by_call = found.groups()
         if by_call:
             yield module(found, by_call.replace(".", "/"), WHOLE_MODULE)
@@ -75,10 +85,14 @@ def _python(text: str) -> Iterator[Import]:
             yield from (module(found, f"{source}/{n}", a or n, member=True) for n, a in names)
 
 
-_JAVASCRIPT: Final = re.compile(
-    r"\b(?:import|export)\b(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*+|/\*[^*]*+\*/)"
-    r"""{0,20000}?)(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
-    r"|(?:\b(?:const|let|var|import)\s+(?P<target>[\w$]+|\{[\w$\s,:]*+\})\s*=\s*(?:await\s+)?)?"
+_STATEMENT: Final = re.compile(
+    r"(?:import|export)\b(?<!\w{7})"  # Unlike a `\b` at the start, this lets `re` skip ahead.
+    r"(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*+|/\*[^*]*+\*/){0,20000}?)"
+    r"""(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
+)
+_STATEMENT_OR_CALL: Final = re.compile(
+    _STATEMENT.pattern
+    + r"|(?:\b(?:const|let|var|import)\s+(?P<target>[\w$]+|\{[\w$\s,:]*+\})\s*=\s*(?:await\s+)?)?"
     r"""\b(?:require|import)\s*\(\s*(?:/\*[^*]*+\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
     r"(?P<member>\s*[.\[])?"
 )
@@ -86,7 +100,8 @@ _NODE_SUBPATH: Final = re.compile(r"/(?:consumers|posix|promises|strict|types|we
 
 
 def _javascript(text: str) -> Iterator[Import]:
-    for found in _JAVASCRIPT.finditer(text):
+    has_call = re.search(r"require\s*\(", text) or re.search(r"import\s*\(", text)
+    for found in (_STATEMENT_OR_CALL if has_call else _STATEMENT).finditer(text):
         name = (found["module"] or found["called"]).partition("?")[0]
         is_standard = name.startswith("node:") or _NODE_SUBPATH.sub("", name) in BUILT_IN
         for binding in _javascript_bindings(found):
@@ -94,7 +109,7 @@ def _javascript(text: str) -> Iterator[Import]:
 
 
 def _javascript_bindings(found: re.Match[str]) -> list[str]:
-    if found["called"]:
+    if not found["module"]:
         target = found["target"] or WHOLE_MODULE
         if found["member"]:
             return [

@@ -222,7 +222,7 @@ _JVM: Final = Loading(
     " writeObject writeReplace",
     protocol="main of from* valueOf parse create* *Instance *[bB]uilder provider suite",
     direct_mark=r"\b(static|private)\b",
-    class_literal_mark=r"(\w++)(?:\.|::)class\b",
+    class_literal_mark=r"\b(\w++)(?:\.|::)class\b",
     registered_mark=r"@(?!Deprecated|SuppressWarnings|SafeVarargs|Nullable|NonNull|NotNull)",
     inert="java/* javax/* jakarta/annotation/* kotlin/* kotlinx/* junit/* org/junit/* org/testng/*"
     " org/assertj/* org/hamcrest/* org/mockito/* org/easymock/* io/mockk/* io/kotest/matchers/*"
@@ -309,9 +309,9 @@ _LOADING: Final = {
         implicit="[[]* then toJSON toString valueOf",
         protocol="next return throw handleEvent inspect write end pipe emit on once destroy close"
         " _read _write* _transform _flush _final _destroy",
-        lookup_mark=r"(?:\b(?P<own>this|self)|(?<=[\w$)]))\[(?![\d'\"])[^][\n]+\](?:\?\.)?"
-        r"(?:\(|\.(?:call|apply|bind)\b)|\b(?:getOwnPropertyNames|Reflect\.get)\("
-        r"|\b(?:const|let|var) \w+ = (?:(?P<held>this|self)|[\w$]+)\[[a-z][\w.]{2,}\]",
+        lookup_mark=r"(?:\b(?P<own>this|self)|(?<=[\w$)]))\[(?![\d'\"])[^][\n]+\]"
+        r"(?:\(|\?\.\(|\.(?:call|apply|bind)\b)|\b(?:getOwnPropertyNames|Reflect\.get)\("
+        r"|(?:const|let|var) \w+ = (?:(?P<held>this|self)|[\w$]+)\[[a-z][\w.]{2,}\]",
         inert="vitest vitest/* jest @jest/* jest-* mocha chai chai-* sinon sinon-* ava tap tape"
         " uvu uvu/* qunit jasmine should expect expect-type tsd power-assert fast-check bun:test"
         " @std/* @testing-library/* @vue/test-utils react react/* react-dom react-dom/* vue preact"

@@ -308,10 +308,14 @@ class Index:
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])
 
+    def read(self, path: str) -> str:
+        """Unlike `text`, this keeps nothing in memory."""
+        data = self._unsaved.get(path) or read_bytes(self.snapshot.root, path)
+        return (normalise(path, data or b"") or b"").decode()
+
     def text(self, path: str) -> str:
         if path not in self._texts:
-            data = self._unsaved.get(path) or read_bytes(self.snapshot.root, path)
-            self._texts[path] = (normalise(path, data or b"") or b"").decode()
+            self._texts[path] = self.read(path)
         return self._texts[path]
 
     def keep_text(self, path: str, text: str) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Final, NamedTuple, TypeAlias
@@ -57,10 +57,15 @@ class References:
         self._ends: dict[tuple[str, int], list[int]] = {}
         """For a line outside ASCII, the byte at which each character ends."""
 
-    def to(self, targets: Collection[int], skipped: Container[str] = ()) -> list[Use]:
+    def to(
+        self,
+        targets: Collection[int],
+        skipped: Container[str] = (),
+        is_wanted: Callable[[uses.UseRow], bool] = bool,
+    ) -> list[Use]:
         """Return the uses of any of these symbols, in order of position."""
         rows = (each for target in targets for each in self.rows_to(target, skipped))
-        return sorted({self._use(path, *row) for path, row in rows})
+        return sorted({self._use(path, *row) for path, row in rows if is_wanted(row)})
 
     def rows_to(
         self, target: int, skipped: Container[str] = (), *, tests: bool = True

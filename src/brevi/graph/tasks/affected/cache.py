@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Final, Protocol, TypeAlias, TypeVar, get_type_hints
 
 from msgspec import Raw, msgpack
@@ -108,14 +108,14 @@ class Cache:
 
     def table(
         self,
-        name: str,
-        kind: object,
+        method: Callable[..., T],
         compute: Callable[[str], T],
         version: Callable[[str], Version],
+        argument: str = "",
     ) -> Table[T]:
-        """`kind` is the type of the results."""
-        if name not in self._stored:
-            self._stored[name] = _Stored(self._index, name, kind)
+        """The table takes its name, and the type of its results, from `method`."""
+        if (name := f"{method.__qualname__} {argument}") not in self._stored:
+            self._stored[name] = _Stored(self._index, name, get_type_hints(method)["return"])
         return Table(self._stored[name], compute, version)
 
     def save(self) -> None:
@@ -157,12 +157,8 @@ def per_context(method: Callable[[InContext], T]) -> cached_property[T]:
 
 
 def _table(owner: Owner, method: Callable[..., T], version: Callable[[str], Version]) -> Table[T]:
-    kind = get_type_hints(method)["return"]
-    return owner.cache.table(method.__qualname__, kind, method.__get__(owner), version)
+    return owner.cache.table(method, partial(method, owner), version)
 
 
 def _single(owner: Owner, method: Callable[[Owner], T], version: Version) -> T:
-    kind = get_type_hints(method)["return"]
-    return owner.cache.table(method.__qualname__, kind, lambda _: method(owner), lambda _: version)[
-        ""
-    ]
+    return owner.cache.table(method, lambda _: method(owner), lambda _: version)[""]

@@ -125,7 +125,7 @@ class Dependents:
             yield from self._gaps.that_may_run(node, is_used=True)
         else:
             yield from self._of_symbol(node, project.owner(node))
-        if project.search(node.path, loading_of(node.path).everywhere_mark):
+        if project.has(node.path, loading_of(node.path).everywhere_mark):
             yield through(self._users.every_test, node.language, "runs with")
         yield from self._examples(node.name)
 
@@ -223,7 +223,7 @@ class Dependents:
             return _is_independent(node, owner)
         if not row.export_mark or "export" in self._project.heading(node):
             return True
-        return bool(self._project.search(node.path, row.globals_mark))
+        return self._project.has(node.path, row.globals_mark)
 
     def _decorated_by(self, decorator: Node) -> Iterator[Dependent]:
         """A wrapper runs when what it wraps is called, and not when that is decorated."""
@@ -280,7 +280,7 @@ class Dependents:
         if node.kind == Kind.PROPERTY:  # It may be set when anything in its file is first used.
             return bool(re.search(r"=.*\(", project.heading(node)))
         if node.kind in CODE:
-            return not row.imports_files and bool(project.search(node.path, row.reflection_mark))
+            return not row.imports_files and project.has(node.path, row.reflection_mark)
         return bool(row.numbered_mark and re.search(row.numbered_mark, project.heading(node)))
 
     def _why_loading_runs(

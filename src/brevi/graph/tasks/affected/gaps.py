@@ -97,7 +97,7 @@ class Gaps:
         self._requests = requests
         self.cache = project.cache
         self._files = self.cache.table(
-            "reach of gaps", _Reach, self._reach, lambda _: self.cache.project_version()
+            self._reach, self._reach, lambda _: self.cache.project_version()
         )
 
     def version(self, path: str) -> Version:
@@ -165,7 +165,7 @@ class Gaps:
     def _reach(self, path: str) -> _Reach:
         enter = self._entered.get(path, 0)
         row = loading_of(path)
-        is_for_browsers = bool(row.host_mark) and not self._project.search(path, row.host_mark)
+        is_for_browsers = bool(row.host_mark) and not self._project.has(path, row.host_mark)
         if not row.imports_files or self._suite.is_surely_tests(path):
             return _Reach(0, 0, enter, is_for_browsers)
         use_all = Gap.DJANGO if self._is_settings(path) else 0
@@ -203,13 +203,11 @@ class Gaps:
         return has_shebang or bool(self._project.source(path).main_lines)
 
     def _is_settings(self, path: str) -> bool:
-        return matches(django.SETTINGS, path) or bool(
-            self._project.search(path, django.SETTINGS_MARK)
-        )
+        return matches(django.SETTINGS, path) or self._project.has(path, django.SETTINGS_MARK)
 
     @cached_property
     def _files_with_apps(self) -> list[str]:
-        return [p for p in self._project.paths if self._project.search(p, django.APPS_MARK)]
+        return [p for p in self._project.paths if self._project.has(p, django.APPS_MARK)]
 
     @cached_property
     def _has_settings(self) -> bool:
@@ -278,7 +276,7 @@ class Gaps:
     def _marks(
         self, path: str, libraries: set[str], helps_tests: bool
     ) -> Iterator[tuple[int, str]]:
-        row, has = loading_of(path), partial(self._project.search, path)
+        row, has = loading_of(path), partial(self._project.has, path)
         yield Gap.LOADER, row.loader_mark
         if has(row.importer_mark):
             yield Gap.LOADER if self._builds_name[path] else Gap.IMPORTER, row.importer_mark

@@ -212,7 +212,7 @@ class Imported:
             return False
         others = (file for file in files if file != path)
         if any(
-            f" {member} " in self._project.words[f] or self._project.search(f, ANY_NAME)
+            f" {member} " in self._project.words[f] or self._project.has(f, ANY_NAME)
             for f in others
         ):
             return False

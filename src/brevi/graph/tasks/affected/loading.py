@@ -117,6 +117,8 @@ class Loading:
 
     def that_load(self, path: str, files: int) -> Iterator[str]:
         """Yield those of the files which load `path`, at any remove. See `Project.files`."""
+        if files == self._project.files.bits([path]):
+            return iter([path])
         return self._project.files.paths_in(self._all_loaders[path] & files)
 
     def star_importers(self, path: str) -> set[str]:

@@ -29,6 +29,8 @@ from brevi.graph.tasks.affected.files import folders_of
 from brevi.graph.tasks.affected.project import Project
 
 _EXTENSION: Final = re.compile(EXTENSION)
+_IMPLIED: Final = re.compile(IMPLIED_ENDING)
+_LONGEST_IMPLIED: Final = len("/src/index.android")
 _DOTTED: Final = re.compile(r"(\w+(?:(?:\.|::|\\+)\w+)*)(:[\w.()]+|#\w+)?")
 _COMPUTED_NAME: Final = re.compile(r"(\w[\w.]*)\.(?:$|[$#]?\{|%s)")
 """The start of a dotted name whose rest is computed: `shop.{name}`, or `shop.` before a `+`."""
@@ -193,8 +195,13 @@ class Locator:
 
 
 def _module_names(path: str) -> set[str]:
-    bare = _EXTENSION.sub("", path)
-    return {bare, re.sub(IMPLIED_ENDING, "", bare), bare.removesuffix("/index")}
+    bare = _less(_EXTENSION, path, path.rfind("/"))
+    return {bare, _less(_IMPLIED, bare, len(bare) - _LONGEST_IMPLIED), bare.removesuffix("/index")}
+
+
+def _less(ending: re.Pattern[str], text: str, start: int) -> str:
+    """Trying the pattern only from `start` is several times quicker."""
+    return text[: found.start()] if (found := ending.search(text, start)) else text
 
 
 def _key(importer: str, module: str) -> str:

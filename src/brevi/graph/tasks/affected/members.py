@@ -55,7 +55,7 @@ class Members:
         self._family = cache(self._find_family)
         self._callbacks = cache(self._find_callbacks)
         self._reaches_library = cache(self._find_reaches_library)
-        self._writers = cache(self._find_writers)
+        self._is_written_by_source = cache(self._find_written_by_source)
 
     def runs_only_by_name(self, node: Node) -> bool:
         project, row = self._project, loading_of(node.path)
@@ -77,7 +77,9 @@ class Members:
             return False
         if self._is_called_by_source(node):
             return True
-        return self._writers(node.name, node.language)[1] and not self._reaches_library(owner)
+        name = node.name, node.language
+        is_written = self._templates.has(node.name) or self._occurrences.is_member_in(*name, bool)
+        return is_written and not self._reaches_library(owner)
 
     def _is_direct(self, node: Node) -> bool:
         """Judge a method in a language whose libraries may call any other kind by reflection."""
@@ -120,15 +122,14 @@ class Members:
         yield from (Hub(self._name_builders, (part,)) for part in parts if part in self._name_parts)
         family = (str(each.id) for each in self._family(owner))
         yield from (Hub(self._lookups_of, (each,)) for each in family if each in self._lookups)
-        if not self._writers(name, language)[0] and owner.kind in (*Kind.CLASSES, *CODE):
+        may_be_looked_up = language in self._lookups and owner.kind in (*Kind.CLASSES, *CODE)
+        if may_be_looked_up and not self._is_written_by_source(name, language):
             yield Hub(self._lookups_of, (language,))
 
-    def _find_writers(self, name: str, language: str) -> tuple[bool, bool]:
-        """Return whether source code writes a member's name, and whether any file does."""
-        files = self._occurrences.files_with_member(name, language)
-        by_source = not all(map(self._suite.is_test_code, files))
-        by_source = by_source or self._templates.has(name)
-        return by_source, by_source or bool(files)
+    def _find_written_by_source(self, name: str, language: str) -> bool:
+        is_test_code = self._suite.is_test_code
+        by_code = self._occurrences.is_member_in(name, language, lambda x: not is_test_code(x))
+        return by_code or self._templates.has(name)
 
     def _find_family(self, cls: Node) -> list[Node]:
         """Return the classes whose `self` may be an instance of this one."""

@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache, reduce
 from itertools import filterfalse, groupby
 from operator import or_
 from posixpath import dirname
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph.conventions import django
 from brevi.graph.conventions.contents import CONFIGURATION, TEMPLATE, content_of
@@ -62,6 +62,10 @@ _MOST_FILES: Final = 300
 _MOST_LOADS: Final = 50_000
 _LONGEST_LINE: Final = 300
 """A longer line is data, and searching all of it for each string would take too long."""
+
+
+_Vertex: TypeAlias = str | frozenset[str]
+"""A data file, or the files that one name may mean."""
 
 
 class Load(NamedTuple):
@@ -123,8 +127,9 @@ class Mentions:
         self._imported = imported
         self.cache = project.cache
         self._data = {*project.others.data, *filter(is_jinja, project.others.unread)}
-        self._named = Closure[str | tuple[str, ...]](self._own_bits, self._next_named)
+        self._named = Closure[_Vertex](self._own_bits, self._next_named)
         """Code that reads a data file may load whatever that file names, as with plug-ins."""
+        self._meant = cache(self._find_meant)
         self._loaded = cache(self._find_loaded)
 
     def namers(self, path: str) -> list[Load]:
@@ -158,7 +163,7 @@ class Mentions:
             if content_of(path) == CONFIGURATION and not matches(_NOT_FOR_LIBRARIES, path):
                 for files in self._groups(path, _IN_DATA.findall(self._project.text(path))):
                     # A folder or a glob there says what to lint, to copy or to measure.
-                    found.update(files[:1] if files.count(files[0]) == len(files) else ())
+                    found.update(files if len(files) == 1 else ())
         return found
 
     def version(self, path: str) -> Version:
@@ -176,7 +181,7 @@ class Mentions:
         scripts = [
             path
             for path in project.paths
-            if path not in tests and project.search(path, loading_of(path).globals_mark)
+            if path not in tests and project.has(path, loading_of(path).globals_mark)
         ]
         for language in LANGUAGES:
             if files := _in(language, scripts):
@@ -230,8 +235,7 @@ class Mentions:
     def _by_strings(self, path: str) -> list[_Naming]:
         # A runner's settings name the tests, and the folders for aliases and coverage.
         runner, is_test = self._suite.runners.get(path), self._suite.is_test_code(path)
-        has_apps = self._project.search(path, django.APPS_MARK)
-        is_django = has_apps or matches(django.NAMING_APPS, path)
+        is_django = self._project.has(path, django.APPS_MARK) or matches(django.NAMING_APPS, path)
         package_file, found = loading_of(path).package_file, []
         for string in self._strings[path]:
             text = string.text
@@ -277,11 +281,9 @@ class Mentions:
             relation = "runs with" if runner.calls_preloads else "starts after"
             loads = [Load(test, 1, relation) for test in next(filter(None, below), [])]
             for name in sorted(set(_IN_DATA.findall(runner.preloads)) - runner.unloaded):
-                files = list(self._locator.named(path, name, is_path=False, is_module=False))
-                found += (
-                    [self._naming(self._without_sources(name, files), loads, path)] if files else []
-                )
-        resources = tuple(path for path in project.others.data if matches(RESOURCES, path))
+                if files := self._without_sources(name, sorted(self._meant(path, name))):
+                    found.append(self._naming(files, loads, path))
+        resources = frozenset(path for path in project.others.data if matches(RESOURCES, path))
         named = list(project.files.paths_in(self._named[resources] & self._bits.indexed))
         for language in LANGUAGES:
             if files := _in(language, named):
@@ -307,13 +309,13 @@ class Mentions:
     def _naming(
         self, files: list[str], loads: list[Load], origin: str, in_part: Iterable[str] = ()
     ) -> _Naming:
-        indexed, others, gaps = self._loaded(tuple(files), _is_script(origin))
+        indexed, others, gaps = self._loaded(frozenset(files), _is_script(origin))
         if (indexed := indexed & ~self._bit(origin)).bit_count() > _MOST_FILES:
             return _Naming(loads, [], [], others, [*gaps, "names much of the project"])
         part = indexed & self._project.files.bits(in_part) if in_part else 0
         return _Naming(loads, [*numbers_in(indexed ^ part)], [*numbers_in(part)], others, gaps)
 
-    def _find_loaded(self, files: tuple[str, ...], by_script: bool) -> tuple[int, bytes, list[str]]:
+    def _find_loaded(self, files: frozenset[str], by_script: bool) -> tuple[int, bytes, list[str]]:
         """Return the bits of the source files, those of the others, and any gap."""
         found, bits = self._named[files], self._bits
         if not by_script:  # A page names its scripts, but only a browser runs them.
@@ -335,24 +337,27 @@ class Mentions:
             scripts=files.bits(filter(_is_script, files.paths)),
         )
 
-    def _own_bits(self, named: str | tuple[str, ...]) -> int:
-        """A vertex is a data file, or the files that one name may mean."""
+    def _own_bits(self, named: _Vertex) -> int:
         return 0 if isinstance(named, str) else self._project.files.bits(named)
 
-    def _next_named(self, named: str | tuple[str, ...]) -> Iterable[str | tuple[str, ...]]:
+    def _next_named(self, named: _Vertex) -> Iterable[_Vertex]:
         if not isinstance(named, str):
-            return self._data.intersection(named)
+            return self._data & named
         text = "" if matches(NAMES_NO_CODE, named) else self._project.text(named)
         if not is_template(named):
             return self._groups(named, _IN_DATA.findall(text))
         groups = self._groups(named, _QUOTED_FILE.findall(text))
-        return (tuple(filter(_is_for_pages, files)) for files in groups)
+        return (frozenset(filter(_is_for_pages, files)) for files in groups)
 
-    def _groups(self, data: str, names: list[str]) -> Iterator[tuple[str, ...]]:
+    def _groups(self, data: str, names: list[str]) -> Iterator[frozenset[str]]:
         """Yield the files that each of the names in a data file may mean."""
         for name in filterfalse(str.isidentifier, set(names)):
-            if files := tuple(self._locator.named(data, name, is_path=False, is_module=False)):
+            # Any other name means the same in every file.
+            if files := self._meant(data if name.startswith(("./", "../")) else "", name):
                 yield files
+
+    def _find_meant(self, origin: str, name: str) -> frozenset[str]:
+        return frozenset(self._locator.named(origin, name, is_path=False, is_module=False))
 
     def _tests_below(self, folder: str, language: str | None) -> list[str]:
         tests = (path for path in self._project.below(folder) if path in self._suite.indexed)

@@ -7,10 +7,8 @@ symbol's. See `queries/account.py` for the terms.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import chain
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
@@ -22,11 +20,11 @@ from brevi.graph.queries.index import Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.project import CODE, DATA, Project, is_extension
+from brevi.graph.tasks.affected.project import CODE, DATA, Project, grouped, is_extension
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import EDGE, GUESS, NOT_RULED_OUT, Dependent, through
-from brevi.graph.uses import Role
+from brevi.graph.uses import Role, UseRow
 
 _ALIAS: Final = re.compile(r"\s*(?:as\s|:(?!:))\s*([\w$]+)")
 _ASSIGNED: Final = re.compile(r" = (?:async )?function\b")
@@ -38,20 +36,13 @@ _SETTINGS: Final = ("settings", "config", "conf")
 _SEPARATOR: Final = re.compile(r"\.|::")
 
 
-class _Names(NamedTuple):
-    """The positions in one file that the index knows."""
-
-    bound: set[Position]
-    """The declarations and the uses of symbols."""
-    others: set[Position]
-    unknown_members: set[Position]
-
-
 class _Unsettled(NamedTuple):
     """The offsets of one word in one file."""
 
     bare: list[int]
     members: list[int]
+    unbound: list[int]
+    """Those that are neither a declaration nor a use of a symbol. They include the others."""
 
 
 class Occurrences:
@@ -63,37 +54,40 @@ class Occurrences:
             lambda word, language: project.files.bits(self._uncovered(word, language))
         )
         self._references = References(project.index)
-        self._names_in: dict[str, _Names] = {}
+        self._settled = cache(self._references.settled)
+        self._names_on = cache(self._find_names_on)
+        self._by_line = cache(lambda path: grouped(project.in_file(path), lambda node: node.line))
         self._unsettled = cache(self._find_unsettled)
-        self._as_member = cache(self._find_as_member)
+        self._member_lines = cache(self._find_member_lines)
         self._declarers = cache(self._count_declarers)
 
     def as_member(self, name: str, language: str) -> Iterator[Dependent]:
         """Yield the places that write a member's name, on any receiver or in a string."""
-        for path, lines in self._as_member(name, language).items():
-            for line, is_bound in lines.items():
+        for path in self._files(word := _word(name), language):
+            for line, is_bound in self._member_lines(path, word).items():
                 distance = NOT_RULED_OUT if is_bound else GUESS
                 yield Dependent(self._project.at(path, line), line, "may use", distance)
 
-    def files_with_member(self, name: str, language: str) -> list[str]:
-        return list(self._as_member(name, language))
+    def is_member_in(self, name: str, language: str, is_wanted: Callable[[str], bool]) -> bool:
+        """Whether `as_member` has a place in one of the wanted files."""
+        files = filter(is_wanted, self._files(word := _word(name), language))
+        return any(self._member_lines(path, word) for path in files)
 
-    def _find_as_member(self, name: str, language: str) -> dict[str, dict[int, bool]]:
-        """Return the lines of each file, and for each whether the index binds the name there."""
-        found, word = defaultdict[str, dict[int, bool]](dict), _word(name)
-        for path in self._files(word, language):
-            source = self._project.source(path)
-            unsettled = {*chain(*self._unsettled(path, word))}
-            for offset in source.offsets_of(word):
-                is_bound, end = offset not in unsettled, offset + len(word)
-                if is_bound and not self._follows_object(path, offset):
-                    continue
-                start = max(offset - 100, 0)
-                string = not source.is_code(offset) and _DOTTED.search(source.text, start, end)
-                if string and self._loading.is_module_name(string[1]):
-                    continue
-                if source.may_name(offset, end) and not _ASSIGNED.match(source.text, end):
-                    found[path].setdefault(source.line_at(offset), is_bound)
+    def _find_member_lines(self, path: str, word: str) -> dict[int, bool]:
+        """Return each line, and whether the index binds the name there."""
+        source, found = self._project.source(path), dict[int, bool]()
+        bare, members, _ = self._unsettled(path, word)
+        unsettled = {*bare, *members}
+        for offset in source.offsets_of(word):
+            is_bound, end = offset not in unsettled, offset + len(word)
+            if is_bound and not self._follows_object(path, offset):
+                continue
+            start = max(offset - 100, 0)
+            string = not source.is_code(offset) and _DOTTED.search(source.text, start, end)
+            if string and self._loading.is_module_name(string[1]):
+                continue
+            if source.may_name(offset, end) and not _ASSIGNED.match(source.text, end):
+                found.setdefault(source.line_at(offset), is_bound)
         return found
 
     def _follows_object(self, path: str, offset: int) -> bool:
@@ -142,13 +136,14 @@ class Occurrences:
         # A library's types, which the index does not have, may decide between two extensions.
         if is_extension(node):
             found |= {each.id for each in project.named(node.name) if is_extension(each)}
-        for use in self._references.to(found, self._loading.covered):
-            has_edge = (
-                use.evidence in ("route", *FLOWS)
-                or use.role == Role.OVERRIDE
-                or (use.role == Role.CALL and use.target in twins)
-            )
-            if not has_edge and use.path in project.modules and not self._is_in_comment(use):
+
+        def lacks_edge(row: UseRow) -> bool:
+            _, _, role, _, target, evidence = row
+            is_call = role == Role.CALL and target in twins
+            return not (is_call or role == Role.OVERRIDE or evidence in ("route", *FLOWS))
+
+        for use in self._references.to(found, self._loading.covered, lacks_edge):
+            if use.path in project.modules and not self._is_in_comment(use):
                 offset = project.source(use.path).offset_at(use.line, use.column)
                 yield from self._at(node, use.path, offset, use.name)
 
@@ -174,7 +169,7 @@ class Occurrences:
         for path in self._loading.that_load(origin, files):
             if path in self._loading.covered:
                 continue
-            bare, members = self._unsettled(path, word)
+            bare, members, _ = self._unsettled(path, word)
             is_ambiguous = origin in self._loading.imported.by[path].ambiguous
             if may_replace or is_ambiguous or path in star_importers:
                 bare, members = self._project.source(path).offsets_of(word), []
@@ -218,7 +213,7 @@ class Occurrences:
         node = node._replace(kind=kind, language=language)
         for path in self._files(word, language):
             if not is_for_tests or self._suite.is_test_code(path):
-                bare, members = self._unsettled(path, word)
+                bare, members, _ = self._unsettled(path, word)
                 if members and not may_follow_receiver(project.index, node, path):
                     members = []
                 for offset in (*bare, *members):
@@ -231,11 +226,9 @@ class Occurrences:
         project, word = self._project, _word(name)
         for path in filter(can_name, self._uncovered(word, language)):
             source = project.source(path)
-            bound = self._names(path).bound
-            for offset in source.offsets_of(word):
+            for offset in filter(source.may_run, self._unsettled(path, word).unbound):
                 line = source.line_at(offset)
-                if bound.isdisjoint(source.positions(offset)) and source.may_run(offset):
-                    yield Dependent(project.at(path, line), line, "names", EDGE)
+                yield Dependent(project.at(path, line), line, "names", EDGE)
 
     def _may_replace_namesake(self, node: Node) -> bool:
         """Whether the symbol may run where the index has bound its name to another.
@@ -265,24 +258,23 @@ class Occurrences:
             yield Dependent(self._project.at(path, line), line, "names", distance)
 
     def _find_unsettled(self, path: str, word: str) -> _Unsettled:
-        source, names = self._project.source(path), self._names(path)
-        found = _Unsettled([], [])
+        source, found = self._project.source(path), _Unsettled([], [], [])
         for offset in source.offsets_of(word):
+            uses, others, unknown_members = self._settled(path)
             positions = source.positions(offset)
-            if not names.unknown_members.isdisjoint(positions):
+            is_use, line = not uses.isdisjoint(positions), positions[0][0]
+            if is_unbound := not is_use and self._names_on(path, line).isdisjoint(positions):
+                found.unbound.append(offset)
+            if not unknown_members.isdisjoint(positions):
                 found.members.append(offset)
-            elif names.bound.isdisjoint(positions) and names.others.isdisjoint(positions):
+            elif is_unbound and others.isdisjoint(positions):
                 found.bare.append(offset)
         return found
 
-    def _names(self, path: str) -> _Names:
-        if path not in self._names_in:
-            references = self._references
-            bound, others, unknown_members = references.settled(path)
-            declared = (node for node in self._project.in_file(path) if not node.is_module)
-            bound.update(map(references.declared_at, declared))
-            self._names_in[path] = _Names(bound, others, unknown_members)
-        return self._names_in[path]
+    def _find_names_on(self, path: str, line: int) -> set[Position]:
+        """Return the positions of the names that a line declares."""
+        declared = (node for node in self._by_line(path)[line] if not node.is_module)
+        return set(map(self._references.declared_at, declared))
 
     def _through_import(self, node: Node, path: str, end: int) -> Iterator[Dependent]:
         """An import uses nothing, but it may give other names to the symbol or to its members."""
@@ -304,8 +296,8 @@ class Occurrences:
         return [path for path in self._files(word, language) if path not in self._loading.covered]
 
     def _files(self, word: str, language: str) -> list[str]:
-        modules = self._project.modules
-        return [f for f in self._project.files_with(word) if modules[f].language in kin(language)]
+        modules, languages = self._project.modules, kin(language)
+        return [f for f in self._project.files_with(word) if modules[f].language in languages]
 
 
 def _word(name: str) -> str:

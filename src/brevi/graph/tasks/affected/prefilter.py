@@ -11,6 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Final, TypeAlias
 
 _Choice: TypeAlias = "list[list[str | _Choice | None]]"
@@ -25,13 +26,17 @@ _TOKEN: Final = re.compile(
     r"(?P<repeat>(?:[*+?]|\{[\d,]+\})[+?]?)?",
     re.DOTALL,
 )
-_FLAGS: Final = re.compile(r"\(\?[a-zA-Z]+\)")
+_INDIVISIBLE: Final = re.compile(r"^\(\?[a-zA-Z]+\)|\\[1-9]")
+"""A flag for the whole pattern, or a reference to a group by its number."""
 _MOST_LITERALS: Final = 16
 
 
-def may_match(pattern: str, text: str, words: str) -> bool:
-    """`words` has each run of letters and digits that the text has."""
-    return _meets(text, words, _needs_of(pattern))
+def possible(pattern: str, text: str, words: str) -> Iterator[str]:
+    """Yield those of a pattern's alternatives that may match.
+
+    `words` has each run of letters and digits that the text has.
+    """
+    return (each for each, needs in _alternatives(pattern) if _meets(text, words, needs))
 
 
 def _meets(text: str, words: str, needs: _Needs) -> bool:
@@ -48,8 +53,15 @@ def _meets(text: str, words: str, needs: _Needs) -> bool:
 
 
 @cache
-def _needs_of(pattern: str) -> _Needs:
-    return [] if _FLAGS.match(pattern) else _needs([_parse(_TOKEN.finditer(pattern))])
+def _alternatives(pattern: str) -> list[tuple[str, _Needs]]:
+    if _INDIVISIBLE.search(pattern):
+        return [(pattern, [])]
+    tokens, depth, bars = list(_TOKEN.finditer(pattern)), 0, [-1]
+    for token in tokens:
+        depth += bool(token["open"]) - bool(token["close"])
+        bars += [token.start()] if token["bar"] and not depth else []
+    texts = (pattern[start + 1 : end] for start, end in pairwise([*bars, len(pattern)]))
+    return list(zip(texts, map(_needs, _parse(iter(tokens))), strict=True))
 
 
 def _parse(tokens: Iterator[re.Match[str]], opener: re.Match[str] | None = None) -> _Choice:

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, cached_property, partial
 from posixpath import dirname, splitext
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import BINARY, Loading, loading_of
@@ -50,7 +50,9 @@ _TYPE_ARGUMENTS: Final = re.compile(r"\[[^()]*\]|<[^()]*>|\w+ ?= ?[\w.]+")
 _BASE: Final = re.compile(r"[\w$.]+")
 _NO_BASES: Final = frozenset({"extends", "implements", "object", "Generic", "Protocol", "ABC"})
 _FEW_WORDS: Final = 20
-_USES: Final = tuple(kind for kind in EdgeKind if kind != EdgeKind.ENTERS)
+_MOST_KEPT: Final = 1000
+_LONGEST_KEPT: Final = 200_000
+_USES: Final = frozenset(EdgeKind) - {EdgeKind.ENTERS}
 
 
 class Project:
@@ -70,14 +72,15 @@ class Project:
         self.entry_points: dict[int, str] = dict(index.connection.execute(query))
         """The kind of each, by its symbol's id."""
         self._searches = 0
-        self.source = cache(lambda path: Source(path, index.text(path).split("\n")))
-        self._hits = cache(self._table_of_hits)
+        self.source = cache(self._source)
+        self._kept_sources: dict[str, tuple[int, Source]] = index.kept.setdefault(__name__, {})
+        self._scans = cache(self._table_of_scans)
         self.in_file = cache(self._in_file)
         self.named = cache(self._named)
         self.links_to = cache(self._links_to)
         self.is_used = cache(self._is_used)
-        self._by_identity = cache(lambda name: _grouped(self.named(name), _identity))
-        self._by_parent = cache(lambda path: _grouped(self.in_file(path), lambda n: n.parent))
+        self._by_identity = cache(lambda name: grouped(self.named(name), _identity))
+        self._by_parent = cache(lambda path: grouped(self.in_file(path), lambda n: n.parent))
         self._owners_of_lines = cache(self._find_owners_of_lines)
 
     @cached_property
@@ -141,7 +144,7 @@ class Project:
     def classes(self) -> dict[str, list[Node]]:
         """The classes of each file."""
         condition = f"kind IN ({', '.join('?' * len(Kind.CLASSES))})"
-        return _grouped(self._symbols(condition, *Kind.CLASSES), lambda node: node.path)
+        return grouped(self._symbols(condition, *Kind.CLASSES), lambda node: node.path)
 
     def children(self, node: Node) -> list[Node]:
         return self._by_parent(node.path)[node.id]
@@ -253,7 +256,7 @@ class Project:
 
     @cached_property
     def _base_classes(self) -> dict[int, list[Link]]:
-        return _grouped(self.links(EdgeKind.EXTENDS), lambda link: link.source)
+        return grouped(self.links(EdgeKind.EXTENDS), lambda link: link.source)
 
     def _bases(self, node: Node) -> list[Node]:
         is_code = node.kind in CODE or node.kind in DATA
@@ -287,7 +290,7 @@ class Project:
 
     def text(self, path: str) -> str:
         """Return a file as it is. A link, or a file that is binary or too large, is empty."""
-        return "" if matches(BINARY, path) else self.index.text(path)
+        return "" if matches(BINARY, path) else self.index.read(path)
 
     def heading(self, node: Node) -> str:
         """Return the source from the symbol's first decorator or annotation to its name."""
@@ -306,16 +309,47 @@ class Project:
         links = (x for x in self.links_to(node.id) if x.kind == EdgeKind.HANDLES)
         return {x.line for x in links if x.evidence == "route" and x.path == node.path}
 
+    def _source(self, path: str) -> Source:
+        """A workspace keeps the latest few for its next question."""
+        kept, stamp = self._kept_sources, self.cache.stamp(path)
+        known, source = kept.pop(path, (None, None))
+        if not source or known != stamp:
+            source = Source(path, self.index.read(path).split("\n"))
+        if stamp is not None and len(source.text) < _LONGEST_KEPT:
+            kept[path] = stamp, source
+            if len(kept) > _MOST_KEPT:
+                del kept[next(iter(kept))]
+        return source
+
     def search(self, path: str, mark: str) -> list[Hit]:
         """Return the matches of a regular expression in a source file. An empty one has none."""
-        return self._hits(mark)[path] if mark else []
+        return self._scans(Project._hits, mark)[path] if mark else []
 
-    def _table_of_hits(self, mark: str) -> Table[list[Hit]]:
-        search = partial(self._search, mark)
-        return self.cache.table(f"hits of {mark}", list[Hit], search, self.cache.stamp)
+    def has(self, path: str, mark: str) -> bool:
+        return bool(mark) and self._scans(Project._has, mark)[path]
 
-    def _search(self, mark: str, path: str) -> list[Hit]:
+    def has_code(self, path: str, mark: str) -> bool:
+        """Unlike `has`, this leaves out the strings."""
+        return bool(mark) and self._scans(Project._has_code, mark)[path]
+
+    def has_text(self, path: str, mark: str) -> bool:
+        """Unlike `has`, this looks in comments too."""
+        return bool(mark) and self._scans(Project._has_text, mark)[path]
+
+    def _table_of_scans(self, scan: Callable[[Project, str, str], Any], mark: str) -> Table[Any]:
+        return self.cache.table(scan, partial(scan, self, mark), self.cache.stamp, mark)
+
+    def _hits(self, mark: str, path: str) -> list[Hit]:
         return self.source(path).search(mark, lambda line: self.at(path, line).id)
+
+    def _has(self, mark: str, path: str) -> bool:
+        return self.source(path).has(mark)
+
+    def _has_code(self, mark: str, path: str) -> bool:
+        return self.source(path).has_code(mark)
+
+    def _has_text(self, mark: str, path: str) -> bool:
+        return bool(re.search(mark, self.text(path), re.MULTILINE))
 
     def search_all(self, mark_of: Callable[[Loading], str]) -> Iterator[Hit]:
         """Yield each match of a language's mark in every file."""
@@ -364,7 +398,7 @@ def is_extension(node: Node) -> bool:
     return bool(re.search(loading_of(node.path).extension_mark or "(?!)", node.signature))
 
 
-def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

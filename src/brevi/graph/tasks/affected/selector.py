@@ -13,7 +13,7 @@ from brevi.graph.conventions.commands import Format
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
-from brevi.graph.languages import language_of
+from brevi.graph.languages import kin, language_of
 from brevi.graph.languages.formats import is_jinja
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.tasks.affected.changes import Edit, edit_of
@@ -130,7 +130,10 @@ class _Selector:
     def selection(self, runner: Format | None = None) -> Selection:
         suite, doubts = self._suite, self.doubts
         changed = [seed.node for seed in self._seeds]
-        wanted = sum(suite.bits[path] for path in (suite.indexed | suite.doctests) - doubts.tests)
+        wanted: dict[str, int] = defaultdict(int)
+        for path in (suite.indexed | suite.doctests) - doubts.tests:
+            for language in kin(language_of(path)):
+                wanted[language] |= suite.bits[path]
         walk = Walk(self._seeds, Dependents(self._project, suite, self._loading, changed), wanted)
         found = defaultdict(list)
         for step in walk.ends():

@@ -14,7 +14,7 @@ from brevi.graph.conventions.imports import Import, imports_in
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.languages import language_of, lexicon_of
 from brevi.graph.queries.references import Position, positions
-from brevi.graph.tasks.affected.prefilter import may_match
+from brevi.graph.tasks.affected.prefilter import possible
 from brevi.graph.vocabulary import spaced
 
 WORD: Final = re.compile(r"[\w$]+")
@@ -115,8 +115,18 @@ class Source:
         """Whether the character is outside every string and comment."""
         return self._mask[offset : offset + 1] not in b'" '
 
+    def has(self, pattern: str) -> bool:
+        alternatives = possible(pattern, self.text, self.words)
+        return any(re.search(each, self.text, re.MULTILINE) for each in alternatives)
+
+    def has_code(self, pattern: str) -> bool:
+        """Whether the first word of a match is outside every string and comment."""
+        is_possible = any(possible(pattern, self.text, self.words))
+        found = re.finditer(pattern, self.text, re.MULTILINE) if is_possible else ()
+        return any(self._starts_in_code(match.start()) for match in found)
+
     def search(self, pattern: str, symbol_at: Callable[[int], int]) -> list[Hit]:
-        if not may_match(pattern, self.text, self.words):
+        if not self.has(pattern):
             return []
         found = []
         for match in re.finditer(pattern, self.text, re.MULTILINE):

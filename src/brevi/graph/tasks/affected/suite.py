@@ -28,7 +28,6 @@ from brevi.graph.paths import upward
 from brevi.graph.project_model import UNREADABLE
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.cache import (
-    Table,
     Version,
     combined,
     per_file,
@@ -48,6 +47,7 @@ class _Files(NamedTuple):
     """Source may look like a test by its name or by its content, but hardly by both."""
     test_code: set[str]
     """The tests, and the helpers and data for tests."""
+    shared: set[str]
     doctests: set[str]
     unread: dict[str, str | None]
     """The test files that the graph does not hold, each with the language that it calls."""
@@ -61,7 +61,9 @@ class _Signs(NamedTuple):
     is_test_file: bool
     in_test_folder: bool
     is_configured: bool
+    has_test_name: bool
     is_uncollected: bool
+    is_shared: bool
     is_inline: bool
     has_blocks: bool
     has_doctests: bool
@@ -82,7 +84,6 @@ class Suite:
         self.cache = project.cache
         self._tests_in = cache(self._find_tests)
         self._runners_above = cache(self._find_runners_above)
-        self._examples = cache(self._table_of_examples)
         found = self._files
         self.indexed, self.doctests, self.unread = found.indexed, found.doctests, found.unread
         self.test_code, self.broken_settings = found.test_code, found.broken_settings
@@ -106,22 +107,27 @@ class Suite:
             is_test_file(path),
             in_test_folder(path),
             self._is_configured(path),
-            matches(f"{row.uncollected} {row.shared}", path),
-            self._has_code(path, row.inline_mark),
-            self._has_code(path, row.block_mark),
+            matches(row.files, basename(path)),
+            matches(row.uncollected, path),
+            matches(row.shared, path),
+            self._project.has_code(path, row.inline_mark),
+            self._project.has_code(path, row.block_mark),
             self._holds_doctests(path),
         )
 
     @per_project
     def _files(self) -> _Files:
-        found = _Files(set(), set(), set(), set(), set(), {}, [])
+        found = _Files(set(), set(), set(), set(), set(), set(), {}, [])
         for path in self._project.paths:
             signs = self._signs[path]
             if signs.is_test_code:
                 found.test_code.add(path)
             if signs.has_doctests:
                 found.doctests.add(path)
-            if not self._holds_tests(path, signs):
+            holds_tests = self._holds_tests(path, signs)
+            if signs.is_shared and not (holds_tests and signs.has_test_name):
+                found.shared.add(path)
+            if not holds_tests:
                 continue
             found.indexed.add(path)
             is_mixed = signs.is_inline and not signs.is_test_code
@@ -171,10 +177,7 @@ class Suite:
 
     def is_shared(self, path: str) -> bool:
         """Whether a runner loads the file for every test in and below its folder."""
-        row = testing_of(path)
-        if not matches(row.shared, path):
-            return False
-        return not (path in self.indexed and matches(row.files, basename(path)))
+        return path in self._files.shared
 
     def is_test_code(self, path: str) -> bool:
         return path in self.test_code if path in self._project.modules else is_test_code(path)
@@ -230,7 +233,7 @@ class Suite:
         is_collected = bool(re.match(mark, top.signature)) or any(
             "TestCase" in base for each in family for base in project.outside_bases(each)
         )
-        is_disabled = project.search(node.path, r"\b__test__\b|^del ")
+        is_disabled = project.has(node.path, r"\b__test__\b|^del ")
         return not mark or (is_plain and is_collected and not is_disabled)
 
     def doctests_with(self, word: str) -> list[str]:
@@ -289,8 +292,8 @@ class Suite:
         project, row = self._project, testing_of(path)
         if signs.is_configured or signs.is_inline:
             return True
-        if signs.is_uncollected:
-            return matches(row.files, basename(path)) and self._declares_tests(path, signs)
+        if signs.is_uncollected or signs.is_shared:
+            return signs.has_test_name and self._declares_tests(path, signs)
         # Where tests are marked, helpers often have a test's name. But a macro may write one.
         if signs.is_test_file and (not row.test_mark or row.inline_mark or path in project.broken):
             return True
@@ -300,8 +303,8 @@ class Suite:
             users = project.files_with(splitext(basename(path))[0])
             if all(user == path for user in users):
                 return True
-        is_script = signs.is_test_code and project.search(path, row.script_mark)
-        return bool(is_script) and not project.has_import_edge(path)
+        is_script = signs.is_test_code and project.has(path, row.script_mark)
+        return is_script and not project.has_import_edge(path)
 
     def _declares_tests(self, path: str, signs: _Signs) -> bool:
         row = testing_of(path)
@@ -309,9 +312,6 @@ class Suite:
             return True
         may_have_classes = row.test_mark or row.class_mark or signs.is_test_file
         return bool(may_have_classes) and any(map(self.has_tests, self._project.classes[path]))
-
-    def _has_code(self, path: str, mark: str) -> bool:
-        return any(hit.is_code for hit in self._project.search(path, mark))
 
     def has_tests(self, cls: Node) -> bool:
         """Whether a runner collects the class, with tests of its own or inherited ones."""
@@ -337,15 +337,7 @@ class Suite:
         runners = self._runners_above(dirname(path))
         marks = [r.doctest_mark for _, r in runners if r.language == language_of(path)]
         marks.append(testing_of(path).doctest_mark)
-        return any(self._examples(mark)[path] for mark in marks if mark)
-
-    def _table_of_examples(self, mark: str) -> Table[bool]:
-        """Unlike `Project.search`, this looks in comments too."""
-
-        def has_examples(path: str) -> bool:
-            return bool(re.search(mark, self._project.text(path), re.MULTILINE))
-
-        return self.cache.table(f"examples {mark}", bool, has_examples, self.cache.stamp)
+        return any(self._project.has_text(path, mark) for mark in marks)
 
     def _unread_tests(self, indexed: set[str]) -> dict[str, str | None]:
         project, others = self._project, self._project.others
@@ -361,5 +353,5 @@ class Suite:
                 tests[path] = None
         # A test that reads such files runs them, and its runner would refuse their paths.
         rest = {path: each for path, each in tests.items() if not path.endswith(".feature")}
-        is_read = rest != tests and any(project.search(test, READS_FEATURES) for test in indexed)
+        is_read = rest != tests and any(project.has(test, READS_FEATURES) for test in indexed)
         return rest if is_read else tests

@@ -17,8 +17,10 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import count
+from operator import or_
 from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from brevi.graph.queries.index import Node
@@ -31,6 +33,8 @@ GUESS: Final = 4
 NOT_RULED_OUT: Final = 10
 GAP: Final = 1_000_000
 
+_MODULE, _SYMBOL, _LAST = range(3)
+"""The order in which vertices are listed."""
 _FEWEST_VERTICES: Final = 300
 """A smaller walk is always finished, since that is quick."""
 _STEPS_FOR_ORDER: Final = 4000
@@ -105,7 +109,8 @@ _Numbered: TypeAlias = tuple[int, int, Dependent]
 
 
 class Walk:
-    def __init__(self, seeds: list[Step], rules: Rules, every_test: int) -> None:
+    def __init__(self, seeds: list[Step], rules: Rules, every_test: Mapping[str, int]) -> None:
+        """`every_test` has the bits of each language's test files."""
         self._seeds = seeds
         self._rules = rules
         self._vertices: list[Node | Hub | None] = [None]
@@ -180,27 +185,34 @@ class Walk:
             self._has_guards |= any(guard for _, guard, _ in self._steps[number])
         return self._steps.get(number, [])
 
-    def _list_unguarded(self, tests: int) -> bool:
-        """Follow the steps with no guard. Stop early, and say so, if they lead to all of `tests`.
+    def _list_unguarded(self, every_test: Mapping[str, int]) -> bool:
+        """Follow the steps with no guard. Stop early, and say so, if they lead to every test.
 
         Modules go first and gaps count as near, so that files are covered as soon as possible.
+        A large walk leaves the symbols of a language for last, once it has that language's tests.
         """
-        queue: list[tuple[bool, int, int]] = []
+        tests = reduce(or_, every_test.values(), 0)
+        queue: list[tuple[int, int, int]] = []
         seen: set[int] = set()
 
         def reach(number: int, distance: int) -> int:
             seen.add(number)
             vertex = self._vertices[number]
-            is_symbol = True
+            rank = _SYMBOL
             if isinstance(vertex, Node) and vertex.is_module and self._rules.cover(vertex):
-                self._covered[vertex.path], is_symbol = number, False
-            heapq.heappush(queue, (is_symbol, distance % GAP, number))
+                self._covered[vertex.path], rank = number, _MODULE
+            heapq.heappush(queue, (rank, distance % GAP, number))
             return self._own[number]
 
         for seed in self._seeds:
             tests &= ~reach(self._number(seed.node), seed.distance)
-        while queue and (tests or not queue[0][0] or len(self._steps) < _FEWEST_VERTICES):
-            _, distance, number = heapq.heappop(queue)
+        while queue and (tests or queue[0][0] == _MODULE or len(self._steps) < _FEWEST_VERTICES):
+            rank, distance, number = heapq.heappop(queue)
+            vertex = self._vertices[number]
+            may_wait = rank == _SYMBOL and len(self._steps) >= _FEWEST_VERTICES
+            if may_wait and type(vertex) is Node and not tests & every_test.get(vertex.language, 0):
+                heapq.heappush(queue, (_LAST, distance, number))
+                continue
             for other, guard, step in self._list(number):
                 if not guard and other not in seen:
                     tests &= ~reach(other, distance + step.distance)
