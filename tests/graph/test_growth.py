@@ -67,21 +67,28 @@ def overrides(numbers):
     return {"a.py": "\n".join([base, command, *classes])}
 
 
-@pytest.mark.parametrize(
-    "question",
-    [
-        lambda graph: graph.refs("B.run"),
-        lambda graph: graph.impact("B.run"),
-        lambda graph: graph.impact("helper").entry_points[0],
-        lambda graph: graph.path("other", "B.run"),
-        lambda graph: graph.rename("B.run", "go"),
-        lambda graph: graph.map(budget=None),
-    ],
-    ids=["refs", "impact", "entry points", "path", "rename", "map"],
-)
-def test_a_question_on_ten_times_the_size_makes_at_most_twelve_times_the_calls(question, tmp_path):
+def namesakes(numbers):
+    return {f"app{n}/jobs.py": "def run(job): job.run()\nclass A:\n  run = 1" for n in numbers}
+
+
+QUESTIONS = {
+    "refs": (overrides, lambda graph: graph.refs("B.run")),
+    "impact": (overrides, lambda graph: graph.impact("B.run")),
+    "entry points": (overrides, lambda graph: graph.impact("helper").entry_points[0]),
+    "path": (overrides, lambda graph: graph.path("other", "B.run")),
+    "rename": (overrides, lambda graph: graph.rename("B.run", "go")),
+    "map": (overrides, lambda graph: graph.map(budget=None)),
+    "unused": (namesakes, lambda graph: graph.unused()),
+    "view": (namesakes, lambda graph: graph.view()),
+}
+
+
+@pytest.mark.parametrize(("files", "question"), QUESTIONS.values(), ids=QUESTIONS)
+def test_a_question_on_ten_times_the_size_makes_at_most_twelve_times_the_calls(
+    files, question, tmp_path
+):
     def calls(size):
-        graph, events = Project(tmp_path / str(size)).write(overrides(range(size))).graph, []
+        graph, events = Project(tmp_path / str(size)).write(files(range(size))).graph, []
         graph.index()
         sys.setprofile(lambda _frame, event, _: events.append(event))
         try:

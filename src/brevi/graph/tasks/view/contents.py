@@ -48,7 +48,6 @@ class Contents:
         self._candidates = Candidates(index, self._nodes.values())
         self._texts: _Numbered[str] = _Numbered()
         self._manners: _Numbered[tuple[str, str, str]] = _Numbered()
-        self._doubts: _Numbered[tuple[str, tuple[int, ...]]] = _Numbered()
 
         self._declared: dict[str, list[Node]] = {}
         for node in self._nodes.values():
@@ -69,7 +68,7 @@ class Contents:
             "sourceLimit": SOURCE_LIMIT,
             "texts": list(self._texts),
             "manners": list(self._manners),
-            "doubts": [(reason, [rows[key] for key in keys]) for reason, keys in self._doubts],
+            "doubts": [(why, [rows[key] for key in keys]) for why, keys in self._candidates.doubts],
             "files": self._files,
             "symbols": symbols,
             "entryPoints": [(rows[key], each.kind) for key, each in entry_points(index).items()],
@@ -105,8 +104,8 @@ class Contents:
                 self.sources[number] = self._notebooks[path].source()
             else:
                 self.sources[number] = Source.of(file.data, file.mask)
-            for line, column, reason, candidates in self._candidates.of_words_in(file):
-                unsettled += *self._place(path, line, column), self._doubts[reason, candidates]
+            for line, column, doubt in self._candidates.of_words_in(file):
+                unsettled += *self._place(path, line, column), doubt
         links: list[int] = []
         for line, column, source, target, manner in links_in(self._index, path, names.uses):
             links += self._place(path, line, column)
