@@ -22,6 +22,9 @@ _RUNS_ANYWAY: Final = re.compile(r">>> |^\s*\.\.\. |//go:|//export |#\s*type:|@[
 _PREAMBLE_END: Final = '\nimport "C"'
 _LOOK_BACK: Final = 200
 
+_Span = tuple[int, int, bool]
+"""The start and end of a comment or string, and whether it is a comment."""
+
 
 class Lexical:
     """One file's text."""
@@ -32,6 +35,8 @@ class Lexical:
         self._translation = formats.translate(path, source)
         self._text = self._translation.code.decode("latin-1") if self._translation else text
         self._language = language
+        self._spans: list[_Span] = []
+        self._unread = lexicon_of(language).spans(self._text.encode("ascii", "replace"))
 
     def at(self, offset: int) -> str:
         if self._translation is None:
@@ -46,7 +51,7 @@ class Lexical:
         Unlike `at`, this takes all of a comment for prose, even an example that is run.
         """
         code = bytearray(b"c" * len(self._text))
-        for start, end, is_comment in self._spans:
+        for start, end, is_comment in self._spans_to(len(code)):
             code[start:end] = self._kind(start, is_comment)[0].encode() * (end - start)
         if self._translation is None:
             return code
@@ -59,10 +64,11 @@ class Lexical:
         return mask[:size]
 
     def _in_code(self, offset: int) -> str:
-        number = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
-        if number < 0 or offset >= self._spans[number][1]:
+        spans = self._spans_to(offset)
+        number = bisect_right(spans, offset, key=lambda span: span[0]) - 1
+        if number < 0 or offset >= spans[number][1]:
             return CODE
-        start, _, is_comment = self._spans[number]
+        start, _, is_comment = spans[number]
         if (kind := self._kind(start, is_comment)) != PROSE:
             return kind
         before = self._text[max(offset - _LOOK_BACK, start) : offset].rpartition("\n")[2]
@@ -86,11 +92,16 @@ class Lexical:
     def _preamble(self) -> range:
         """The comments just above cgo's import, which are C."""
         start = end = self._text.find(_PREAMBLE_END)
-        for first, last, is_comment in reversed(self._spans if end > 0 else ()):
+        for first, last, is_comment in reversed(self._spans_to(end) if end > 0 else ()):
             if is_comment and 0 <= start - last <= 1:
                 start = first
         return range(start, end)
 
-    @cached_property
-    def _spans(self) -> list[tuple[int, int, bool]]:
-        return list(lexicon_of(self._language).spans(self._text.encode("ascii", "replace")))
+    def _spans_to(self, offset: int) -> list[_Span]:
+        """Return at least the comments and strings that start by an offset. The rest can wait."""
+        if not self._spans or self._spans[-1][0] < offset:
+            for span in self._unread:
+                self._spans.append(span)
+                if span[0] >= offset:
+                    break
+        return self._spans

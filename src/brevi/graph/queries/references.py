@@ -28,6 +28,31 @@ _WORD: Final = re.compile(r"#?[\w$]+|[-+*/%&|^<>=!~]+|\S")
 _SIGILS: Final = "$@#:"
 _EVERY_LINE: Final = range(1 << 31)
 
+_USERS: Final = f"""
+    SELECT path FROM files WHERE id IN (
+        SELECT file FROM used WHERE target = ?1 UNION ALL
+        SELECT file FROM flow_uses WHERE target = ?1 UNION ALL
+        SELECT file FROM edges WHERE target = ?1
+        AND (+kind = {EdgeKind.OVERRIDES:d} OR +{ROUTE_EDGES})
+    )
+"""
+_USES: Final = "SELECT id, compressed FROM files LEFT JOIN uses ON id = file WHERE path = ?"
+_FLOW_USES: Final = """
+    SELECT line, name_column, role, source, target, evidence FROM flow_uses WHERE file = ?
+"""
+_OVERRIDES: Final = f"""
+    SELECT method.line, name_column, {Role.OVERRIDE}, source, target, evidence
+    FROM edges JOIN symbols AS method ON method.id = source AND +method.file = edges.file
+    WHERE edges.file = ? AND edges.kind = {EdgeKind.OVERRIDES:d} AND source != target
+"""
+_ROUTE_LINKS: Final = f"""
+    SELECT line, (
+        SELECT min(name_column) FROM routing
+        WHERE routing.file = edges.file AND routing.line = edges.line
+    ), kind, source, target, evidence
+    FROM edges WHERE file = ? AND {ROUTE_EDGES} AND evidence != '{MIDDLEWARE}'
+"""
+
 
 class Use(NamedTuple):
     path: str
@@ -71,16 +96,8 @@ class References:
         self, target: int, skipped: Container[str] = (), *, tests: bool = True
     ) -> list[tuple[str, uses.UseRow]]:
         """Return a symbol's uses as they are stored, each with its path. This reads no source."""
-        query = f"""
-            SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
-            SELECT path FROM flow_uses JOIN files ON id = file WHERE target = ?1 UNION
-            SELECT path FROM edges JOIN files ON id = file
-            WHERE target = ?1 AND (+kind = {EdgeKind.OVERRIDES:d} OR +{ROUTE_EDGES}) ORDER BY 1
-        """
-        rows = self._index.connection.execute(query, (target,))
-        paths = [
-            path for (path,) in rows if path not in skipped and (tests or not is_test_code(path))
-        ]
+        rows = self._index.connection.execute(_USERS, (target,))
+        paths = sorted(p for (p,) in rows if p not in skipped and (tests or not is_test_code(p)))
         self._index.users.update(paths)
         return [(path, row) for path in paths for row in self._by_target(path).get(target, ())]
 
@@ -156,43 +173,17 @@ class References:
 
     def _stored(self, path: str) -> uses.FileUses:
         if path not in self._files:
-            query = "SELECT compressed FROM uses JOIN files ON id = file WHERE path = ?"
-            row = self._index.connection.execute(query, (path,)).fetchone()
-            stored = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
-            found = stored.uses
-            found += [*self._overrides(path), *self._routing(path, found), *self._flow(path)]
+            execute = self._index.connection.execute
+            file, data = execute(_USES, (path,)).fetchone() or (0, None)
+            stored = uses.decompress(data) if data else uses.FileUses([], [], [])
+            found, routing = stored.uses, self._routing(path, file, stored.uses)
+            found += [*execute(_OVERRIDES, (file,)), *routing, *execute(_FLOW_USES, (file,))]
             self._files[path] = stored  # Only now, because a question may be cancelled above.
         return self._files[path]
 
-    def _flow(self, path: str) -> list[uses.UseRow]:
-        query = """
-            SELECT line, name_column, role, source, target, evidence
-            FROM flow_uses JOIN files ON id = file WHERE path = ?
-        """
-        return self._index.connection.execute(query, (path,)).fetchall()
-
-    def _overrides(self, path: str) -> Iterator[uses.UseRow]:
-        query = f"""
-            SELECT method.line, name_column, source, target, evidence
-            FROM edges JOIN files ON files.id = edges.file
-            JOIN symbols AS method ON method.id = source
-            WHERE path = ? AND edges.kind = {EdgeKind.OVERRIDES:d}
-            AND source != target AND method.file = edges.file
-        """
-        for line, column, source, target, how in self._index.connection.execute(query, (path,)):
-            yield line, column, Role.OVERRIDE, source, target, how
-
-    def _routing(self, path: str, named: list[uses.UseRow]) -> Iterator[uses.UseRow]:
+    def _routing(self, path: str, file: int, named: list[uses.UseRow]) -> Iterator[uses.UseRow]:
         """Yield the requests, and each registration of a handler that does not name it."""
-        query = f"""
-            SELECT line, (
-                SELECT min(name_column) FROM routing
-                WHERE routing.file = edges.file AND routing.line = edges.line
-            ), kind, source, target, evidence
-            FROM edges JOIN files ON id = file
-            WHERE path = ? AND {ROUTE_EDGES} AND evidence != '{MIDDLEWARE}'
-        """
-        rows = self._index.connection.execute(query, (path,)).fetchall()
+        rows = self._index.connection.execute(_ROUTE_LINKS, (file,)).fetchall()
         known = {(row[0], row[4]) for row in named} if rows else set()
         for line, column, kind, source, target, how in rows:
             if (line, target) not in known:

@@ -9,7 +9,6 @@ from typing import Final
 
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.queries.routes import handlers
 from brevi.graph.tasks.context import roles
 from brevi.graph.tasks.context.bodies import CALLABLE
 from brevi.graph.tasks.context.places import Place
@@ -114,8 +113,12 @@ def _named(index: Index, task: Task, search: Search) -> tuple[Scores, Scores, Sc
 
 def _handlers(index: Index, task: Task) -> Scores:
     """Score the handlers of the task's requests. A path with no method may be only a link."""
+    if not task.requests:
+        return {}
+    from brevi.graph.queries.routes import handlers
+
     scores: Scores = {}
-    for request, route, handler in handlers(index, task.requests) if task.requests else ():
+    for request, route, handler in handlers(index, task.requests):
         # A route such as `/{page}` also answers `/tmp`.
         is_specific = not set(route.name.split("/")[1:]).isdisjoint(request.split("/")[1:])
         certainty = (" " in request, is_specific).count(True) ** 2 / 4

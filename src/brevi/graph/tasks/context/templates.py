@@ -6,7 +6,6 @@ import re
 from collections.abc import Container, Iterator
 from typing import Final
 
-from brevi.graph.facts import symbol_id
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.settings import load_settings
 from brevi.graph.snapshot.listing import matcher
@@ -26,6 +25,8 @@ def unparsed_templates(index: Index, parsed: Container[str]) -> Iterator[str]:
 
 def whole_file(index: Index, path: str) -> Node:
     """Return a symbol that stands for such a template. The index has no row for it."""
+    from brevi.graph.facts import symbol_id  # Its imports would add a twentieth to every context.
+
     lines = 1, 1, len(index.lines(path))
     return Node(
         symbol_id(path, "", 1), None, -1, path, "", path, "module", "", "", *lines, "", "", 0
