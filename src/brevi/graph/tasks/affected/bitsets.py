@@ -17,10 +17,19 @@ class Numbering:
         flags = bytearray(len(self.paths) // 8 + 1)
         for number in map(self.numbers.__getitem__, paths):
             flags[number >> 3] |= 1 << (number & 7)
-        return int.from_bytes(flags, "little")
+        return unpacked(flags)
 
     def paths_in(self, bits: int) -> Iterator[str]:
         return map(self.paths.__getitem__, numbers_in(bits))
+
+
+def packed(bits: int) -> bytes:
+    """Return a form that can be stored, or be a key. Long integers' hashes often collide."""
+    return bits.to_bytes((bits.bit_length() + 7) // 8, "little")
+
+
+def unpacked(flags: bytes | bytearray) -> int:
+    return int.from_bytes(flags, "little")
 
 
 def numbers_in(bits: int) -> Iterator[int]:

@@ -27,7 +27,7 @@ from brevi.graph.conventions.runners import RESOURCES
 from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
 from brevi.graph.languages.formats import is_jinja
 from brevi.graph.paths import upward
-from brevi.graph.tasks.affected.bitsets import Closure, numbers_in
+from brevi.graph.tasks.affected.bitsets import Closure, numbers_in, packed, unpacked
 from brevi.graph.tasks.affected.cache import (
     Version,
     combined,
@@ -64,8 +64,8 @@ _LONGEST_LINE: Final = 300
 """A longer line is data, and searching all of it for each string would take too long."""
 
 
-_Vertex: TypeAlias = str | frozenset[str]
-"""A data file, or the files that one name may mean."""
+_Vertex: TypeAlias = str | bytes
+"""A data file, or the packed bits of the files that one name may mean."""
 
 
 class Load(NamedTuple):
@@ -85,11 +85,11 @@ class _Naming(NamedTuple):
     """
 
     loads: list[Load]
-    whole: list[int]
+    indexed: list[int]
     in_part: list[int]
-    """The source files of which the text names one symbol or none, and not all."""
+    """Those of which the text names one symbol or none, and not all."""
     others: bytes
-    """The bits of the files that the graph does not hold, lowest first."""
+    """The packed bits of the files that the graph does not hold."""
     gaps: list[str]
     """A description, if it names unindexed code or too many files."""
 
@@ -114,7 +114,9 @@ class _Bits(NamedTuple):
     indexed: int
     unread: int
     listed: int
+    data: int
     scripts: int
+    tests: int
 
 
 class Mentions:
@@ -127,10 +129,9 @@ class Mentions:
         self._imported = imported
         self.cache = project.cache
         self._data = {*project.others.data, *filter(is_jinja, project.others.unread)}
-        self._named = Closure[_Vertex](self._own_bits, self._next_named)
+        self._named = Closure[_Vertex](_own_bits, self._next_named)
         """Code that reads a data file may load whatever that file names, as with plug-ins."""
-        self._meant = cache(self._find_meant)
-        self._loaded = cache(self._find_loaded)
+        self._meanings = cache(self._find_meaning)
 
     def namers(self, path: str) -> list[Load]:
         """Return the places that name a source file, or one of its symbols."""
@@ -146,7 +147,7 @@ class Mentions:
     def readers(self, path: str) -> list[Load]:
         """Return the places that name a file which the graph does not hold."""
         bit = self._bit(path)
-        return [load for bits, loads in self._by_others.items() if bits & bit for load in loads]
+        return [load for bits, loads in self._by_others if bits & bit for load in loads]
 
     def has_reader(self, path: str) -> bool:
         return bool(self._read & self._bit(path))
@@ -158,13 +159,13 @@ class Mentions:
     @per_context
     def configured(self) -> set[str]:
         """The source files that a file of settings names, for a library to load."""
-        found = set[str]()
+        found = 0
         for path in self._data:
             if content_of(path) == CONFIGURATION and not matches(_NOT_FOR_LIBRARIES, path):
                 for files in self._groups(path, _IN_DATA.findall(self._project.text(path))):
                     # A folder or a glob there says what to lint, to copy or to measure.
-                    found.update(files if len(files) == 1 else ())
-        return found
+                    found |= files if files.bit_count() == 1 else 0
+        return set(self._project.files.paths_in(found))
 
     def version(self, path: str) -> Version:
         return combined(self._context, self.cache.stamp(path) if path else 0)
@@ -193,21 +194,21 @@ class Mentions:
     def _by_file(self) -> dict[str, list[_Naming]]:
         found, paths = defaultdict(list), self._project.files.paths
         for each in self._namings:
-            for number in each.whole + each.in_part:
+            for number in each.indexed:
                 found[paths[number]].append(each)
         return found
 
     @cached_property
-    def _by_others(self) -> dict[int, list[Load]]:
-        found: dict[int, list[Load]] = defaultdict(list)
+    def _by_others(self) -> list[tuple[int, list[Load]]]:
+        found: dict[bytes, list[Load]] = defaultdict(list)
         for each in self._namings:
             if each.others and each.loads:
-                found[int.from_bytes(each.others, "little")] += each.loads
-        return found
+                found[each.others] += each.loads
+        return [(unpacked(files), loads) for files, loads in found.items()]
 
     @cached_property
     def _read(self) -> int:
-        return reduce(or_, self._by_others, 0)
+        return reduce(or_, (files for files, _ in self._by_others), 0)
 
     def _bit(self, path: str) -> int:
         numbers = self._project.files.numbers
@@ -236,38 +237,40 @@ class Mentions:
         # A runner's settings name the tests, and the folders for aliases and coverage.
         runner, is_test = self._suite.runners.get(path), self._suite.is_test_code(path)
         is_django = self._project.has(path, django.APPS_MARK) or matches(django.NAMING_APPS, path)
-        package_file, found = loading_of(path).package_file, []
+        numbering, found = self._project.files, []
         for string in self._strings[path]:
             text = string.text
             is_plain_word = text.isidentifier() and not self._locator.has_name(text)
             if is_plain_word or (runner and text in runner.unloaded):
                 continue
             is_path = string.is_path and not (runner or is_django)
-            files = list(self._locator.named(path, text, is_path=is_path, is_module=is_test))
-            if not files:
+            if not (files := self._meant(path, text, is_path=is_path, is_module=is_test)):
                 continue
             if runner:
                 files = self._without_sources(text, files)
             elif is_django:
-                files = [f for f in files if f.endswith(text) or _is_module_of(f, text)]
+                meant = numbering.paths_in(files)
+                files = numbering.bits(
+                    f for f in meant if f.endswith(text) or _is_module_of(f, text)
+                )
             else:
                 files = self._loadable(path, files, string)
-            in_part = (
-                [f for f in files if _names_member(f, text)] if _DOTTED.fullmatch(text) else []
-            )
-            in_part += [f for f in files if matches(package_file, f)] if is_django else []
-            loads = [Load(path, string.line, "names", string.symbol)]
-            found.append(self._naming(files, loads, path, in_part))
+            naming = self._naming(files, [Load(path, string.line, "names", string.symbol)], path)
+            packages = loading_of(path).package_file if is_django else ""
+            for number in naming.indexed:
+                file = numbering.paths[number]
+                if files >> number & 1 and (_names_member(file, text) or matches(packages, file)):
+                    naming.in_part.append(number)
+            found.append(naming)
         return found
 
-    def _loadable(self, path: str, files: list[str], string: _String) -> list[str]:
+    def _loadable(self, path: str, files: int, string: _String) -> int:
         """Narrow what a string names. A lone word in a path leads to data more often than code."""
         is_loose = string.is_path and string.text.isidentifier() and not string.is_rooted
         if string.is_start or (is_loose and not self._suite.is_test_code(path)):
-            return [file for file in files if file in self._data]
-        if len(files) > 1 and "*" not in string.text:  # a folder
-            scripts = () if loading_of(path).host_mark else filter(_is_script, files)
-            return sorted(set(files).difference(scripts, self._suite.indexed))
+            return files & self._bits.data
+        if files.bit_count() > 1 and "*" not in string.text:  # a folder
+            return files & ~self._bits.tests & (-1 if _is_script(path) else ~self._bits.scripts)
         return files
 
     @per_context
@@ -281,13 +284,15 @@ class Mentions:
             relation = "runs with" if runner.calls_preloads else "starts after"
             loads = [Load(test, 1, relation) for test in next(filter(None, below), [])]
             for name in sorted(set(_IN_DATA.findall(runner.preloads)) - runner.unloaded):
-                if files := self._without_sources(name, sorted(self._meant(path, name))):
+                if files := self._without_sources(name, self._meant(path, name)):
                     found.append(self._naming(files, loads, path))
-        resources = frozenset(path for path in project.others.data if matches(RESOURCES, path))
-        named = list(project.files.paths_in(self._named[resources] & self._bits.indexed))
+        resources = project.files.bits(
+            path for path in project.others.data if matches(RESOURCES, path)
+        )
+        named = list(project.files.paths_in(self._named[packed(resources)] & self._bits.indexed))
         for language in LANGUAGES:
-            if files := _in(language, named):
-                found += self._for_each(files, self._tests_below("", language))
+            if kindred := _in(language, named):
+                found += self._for_each(kindred, self._tests_below("", language))
         return found
 
     def _for_each(self, files: list[str], tests: list[str]) -> list[_Naming]:
@@ -299,32 +304,26 @@ class Mentions:
         first = [Load(files[0], 1, "is loaded with")]
         return [_Naming(loads, numbers[:1], [], b"", []), _Naming(first, numbers[1:], [], b"", [])]
 
-    def _without_sources(self, name: str, files: list[str]) -> list[str]:
+    def _without_sources(self, name: str, meant: int) -> int:
         """Keep what a runner may preload: a file that it names, or a folder's test helpers."""
         last = name.replace("\\", "/").rpartition("/")[2]
+        files = list(self._project.files.paths_in(meant))
         is_folder = "*" in name or any(f"/{last}/" in f"/{file}" for file in files)
-        kept = (file for file in files if not is_folder or self._suite.is_test_code(file))
-        return [file for file in kept if file not in self._suite.files and file not in self._data]
+        kept = {file for file in files if not is_folder or self._suite.is_test_code(file)}
+        return self._project.files.bits(kept - self._suite.files - self._data)
 
-    def _naming(
-        self, files: list[str], loads: list[Load], origin: str, in_part: Iterable[str] = ()
-    ) -> _Naming:
-        indexed, others, gaps = self._loaded(frozenset(files), _is_script(origin))
-        if (indexed := indexed & ~self._bit(origin)).bit_count() > _MOST_FILES:
-            return _Naming(loads, [], [], others, [*gaps, "names much of the project"])
-        part = indexed & self._project.files.bits(in_part) if in_part else 0
-        return _Naming(loads, [*numbers_in(indexed ^ part)], [*numbers_in(part)], others, gaps)
-
-    def _find_loaded(self, files: frozenset[str], by_script: bool) -> tuple[int, bytes, list[str]]:
-        """Return the bits of the source files, those of the others, and any gap."""
-        found, bits = self._named[files], self._bits
-        if not by_script:  # A page names its scripts, but only a browser runs them.
-            found &= ~bits.scripts | self._own_bits(files)
-        indexed, others = found & bits.indexed, found & ~bits.indexed
+    def _naming(self, files: int, loads: list[Load], origin: str) -> _Naming:
+        bits = self._bits
+        found = files | self._named[packed(files & bits.data)]
+        if not _is_script(origin):  # A page names its scripts, but only a browser runs them.
+            found &= ~bits.scripts | files
+        indexed = found & bits.indexed
         # An ignored namesake of an indexed file is commonly a copy in a build's folder.
         unread = found & bits.unread & (bits.listed if indexed else -1)
         gaps = [f"names the unindexed {x}" for x in self._project.files.paths_in(unread & -unread)]
-        return indexed, others.to_bytes((others.bit_length() + 7) // 8, "little"), gaps
+        if (indexed := indexed & ~self._bit(origin)).bit_count() > _MOST_FILES:
+            indexed, gaps = 0, [*gaps, "names much of the project"]
+        return _Naming(loads, list(numbers_in(indexed)), [], packed(found & ~bits.indexed), gaps)
 
     @cached_property
     def _bits(self) -> _Bits:
@@ -334,34 +333,50 @@ class Mentions:
             indexed=-1 << len(others),
             unread=files.bits(path for path in others if path not in self._data),
             listed=files.bits(project.others.listed.intersection(others)),
+            data=files.bits(self._data),
+            tests=files.bits(self._suite.indexed),
             scripts=files.bits(filter(_is_script, files.paths)),
         )
 
-    def _own_bits(self, named: _Vertex) -> int:
-        return 0 if isinstance(named, str) else self._project.files.bits(named)
-
     def _next_named(self, named: _Vertex) -> Iterable[_Vertex]:
-        if not isinstance(named, str):
-            return self._data & named
+        if isinstance(named, bytes):
+            return self._project.files.paths_in(unpacked(named) & self._bits.data)
         text = "" if matches(NAMES_NO_CODE, named) else self._project.text(named)
         if not is_template(named):
-            return self._groups(named, _IN_DATA.findall(text))
+            return map(packed, self._groups(named, _IN_DATA.findall(text)))
         groups = self._groups(named, _QUOTED_FILE.findall(text))
-        return (frozenset(filter(_is_for_pages, files)) for files in groups)
+        return (packed(files & self._for_pages) for files in groups)
 
-    def _groups(self, data: str, names: list[str]) -> Iterator[frozenset[str]]:
+    @cached_property
+    def _for_pages(self) -> int:
+        """What a template can load: another template, data, or a browser's script."""
+        files = self._project.files
+        not_code = (path for path in files.paths if not language_of(path) or is_template(path))
+        return files.bits(not_code) | self._bits.scripts
+
+    def _groups(self, data: str, names: list[str]) -> Iterator[int]:
         """Yield the files that each of the names in a data file may mean."""
-        for name in filterfalse(str.isidentifier, set(names)):
-            # Any other name means the same in every file.
-            if files := self._meant(data if name.startswith(("./", "../")) else "", name):
-                yield files
+        meant = (self._meant(data, name) for name in filterfalse(str.isidentifier, set(names)))
+        return filter(None, meant)
 
-    def _find_meant(self, origin: str, name: str) -> frozenset[str]:
-        return frozenset(self._locator.named(origin, name, is_path=False, is_module=False))
+    def _meant(
+        self, origin: str, text: str, *, is_path: bool = False, is_module: bool = False
+    ) -> int:
+        """A text that is not a relative path means the same in every file."""
+        origin = origin if text.startswith(("./", "../")) else ""
+        return self._meanings(origin, text, is_path, is_module)
+
+    def _find_meaning(self, origin: str, text: str, is_path: bool, is_module: bool) -> int:
+        files = list(self._locator.named(origin, text, is_path=is_path, is_module=is_module))
+        return self._project.files.bits(files) if files else 0
 
     def _tests_below(self, folder: str, language: str | None) -> list[str]:
         tests = (path for path in self._project.below(folder) if path in self._suite.indexed)
         return [test for test in tests if language_of(test) in kin(language)]
+
+
+def _own_bits(vertex: _Vertex) -> int:
+    return 0 if isinstance(vertex, str) else unpacked(vertex)
 
 
 def is_template(path: str) -> bool:
@@ -377,11 +392,6 @@ def _is_script(path: str) -> bool:
     return bool(loading_of(path).host_mark)
 
 
-def _is_for_pages(path: str) -> bool:
-    """Whether a template can load a file: another template, data, or a browser's script."""
-    return not language_of(path) or _is_script(path) or is_template(path)
-
-
 def _is_module_of(file: str, text: str) -> bool:
     """Whether a dotted name leads into a file, and not only to a package around it."""
     return "/" not in text and _module_word(file) in re.split(r"\W", text)
@@ -395,6 +405,8 @@ def _module_word(file: str) -> str | None:
 
 def _names_member(file: str, text: str) -> bool:
     """Whether a string such as `shop.tax.rate` goes on past its module, to one of its names."""
-    if not loading_of(file).imports_files or not _is_module_of(file, text):
+    if not (
+        loading_of(file).imports_files and _DOTTED.fullmatch(text) and _is_module_of(file, text)
+    ):
         return False
     return re.split(r"\W", text)[-1] not in re.split(r"\W", file)

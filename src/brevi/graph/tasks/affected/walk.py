@@ -38,7 +38,8 @@ _MODULE, _SYMBOL, _LAST = range(3)
 _FEWEST_VERTICES: Final = 300
 """A smaller walk is always finished, since that is quick."""
 _STEPS_FOR_ORDER: Final = 4000
-"""About this many callers of covered symbols are listed."""
+_STEPS_FOR_EACH_TEST: Final = 4
+"""About this many callers of covered symbols are listed, whichever is more."""
 
 
 class Hub(NamedTuple):
@@ -125,7 +126,8 @@ class Walk:
         """Whether it stopped when it had every test file, and so may lack some of their tests."""
         for number, _ in enumerate(() if self.is_cut_short else self._vertices):
             self._list(number)
-        self._list_callers()
+        tests = reduce(or_, every_test.values(), 0).bit_count()
+        self._list_callers(max(_STEPS_FOR_ORDER, _STEPS_FOR_EACH_TEST * tests))
 
     def affected(self) -> list[Node]:
         """Return all that depends on the change, tested or not. A covered symbol may be missing."""
@@ -218,10 +220,10 @@ class Walk:
                     tests &= ~reach(other, distance + step.distance)
         return bool(queue)
 
-    def _list_callers(self) -> None:
+    def _list_callers(self, budget: int) -> None:
         """Go out from the change again, nearest first, and list the callers of covered symbols."""
         queue = sorted({(seed.distance, self._number(seed.node)) for seed in self._seeds})
-        seen, budget = set[int](), _STEPS_FOR_ORDER
+        seen = set[int]()
         while queue and budget > 0 and queue[0][0] < GAP:
             distance, number = heapq.heappop(queue)
             if number in seen:
