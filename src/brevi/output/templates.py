@@ -128,7 +128,11 @@ def _cluster_key(words: Sequence[str], in_place: Mapping[_Place, int]) -> str:
 
 
 def _outlier_values(values: Sequence[str]) -> Iterator[str]:
-    if values[0] == values[-1] and values.count(values[0]) == len(values):
+    if values.count(values[0]) == len(values):
+        return
+    # Ids, paths and times are too varied to have an outlier, which the first fifth of them shows.
+    is_varied = len(set(values[: len(values) // 5])) * 10 > len(values)
+    if is_varied and not _QUANTITY.fullmatch(values[0]):
         return
     counts = Counter(values)
     quantities = takewhile(bool, map(_QUANTITY.fullmatch, counts))
