@@ -10,6 +10,7 @@ from brevi.graph.api import LongLivedGraph
 from brevi.graph.tasks.affected import cache, imported
 from brevi.graph.tasks.affected import project as module
 from brevi.graph.tasks.affected.source import Source
+from brevi.graph.tasks.affected.walk import GUESS, NOT_RULED_OUT
 from support import Project
 
 SHOP = {
@@ -48,7 +49,8 @@ PYTHON = {
 NODE = {
     "tsconfig.json": ['{"compilerOptions": {"baseUrl": "src"}}', "{}"],
     "package.json": ["{}", '{"dependencies": {"money": "1"}}'],
-    "jest.config.js": ["", "module.exports = { setupFiles: ['./src/tax.ts'] }\n"],
+    "jest.config.js": ["", "module.exports = { testMatch: ['**/*.check.ts'] }\n"],
+    "tax.check.ts": ["import { rate } from './src/tax'\nrate()\n"],
     "src/tax.ts": ["export function rate() {}\n", "export function other() {}\n"],
     "src/vat.ts": ["export function rate() {}\n"],
     "src/shop.ts": ["export { rate } from './tax'\n", "export { rate } from './vat'\n", ""],
@@ -124,6 +126,19 @@ def test_an_answer_after_edits_is_that_of_a_fresh_copy(
             fresh = [Project(copy).graph.affected([change]) for change in changes]
             for graph in rng.sample([project.graph, server], 2):
                 assert [graph.affected([change]) for change in changes] == fresh, (path, text)
+
+
+def test_a_member_is_judged_again_when_another_file_changes_its_receiver(project):
+    till = "class Till:\n    def ring(self): return OLD\ndef use():\n    Till().ring()\n"
+    test = "from bell import make\nfrom till import Till\ndef test_it():\n    make().ring(Till)\n"
+    project.write({"test_bell.py": test})
+    distances = []
+    for made in ("Bell()", "kind.new()"):
+        bell = f"class Bell:\n    def ring(self): ...\ndef make(kind=None):\n    return {made}\n"
+        project.write({"bell.py": bell, "till.py": till}).commit()
+        (selected,) = project.write({"till.py": till.replace("OLD", "NEW")}).graph.affected().tests
+        distances.append(selected.distance)
+    assert distances == [NOT_RULED_OUT, GUESS]
 
 
 def test_only_an_edited_file_is_scanned_again(shop, scanned):

@@ -7,6 +7,7 @@ may have moved the code a little. So a name is placed on the nearest word that h
 from __future__ import annotations
 
 import re
+import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Container, Iterator
 from functools import cached_property
@@ -170,6 +171,15 @@ class References:
                 rows.setdefault(row[4], []).append(row)
             self._targets[path] = rows
         return self._targets[path]
+
+    def checksum(self, path: str) -> int:
+        """Return a hash of the rows that hold a file's uses. This is quicker than decoding them."""
+        execute = self._index.connection.execute
+        file, data = execute(_USES, (path,)).fetchone() or (0, None)
+        rows = [
+            execute(each, (file,)).fetchall() for each in (_OVERRIDES, _ROUTE_LINKS, _FLOW_USES)
+        ]
+        return zlib.crc32(repr(rows).encode(), zlib.crc32(data or b""))
 
     def _stored(self, path: str) -> uses.FileUses:
         if path not in self._files:

@@ -1,4 +1,8 @@
-"""Removes the comments that only people read, so that two versions of a file can be compared."""
+"""Compares two versions of some code, in two ways.
+
+`code_lines` drops only what cannot change how the code runs, so that `affected` may select no test.
+`tokens` drops every comment and all formatting, so that `review` lists only what a reader must see.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +14,9 @@ from brevi.graph.conventions.loading import DIRECTIVE, loading_of
 from brevi.graph.languages import language_of, lexicon_of
 
 _NEXT_LINE: Final = re.compile(rb"[ \t]*\n[ \t]*")
+_TOKEN: Final = re.compile(rb'(?P<indent>^[ \t]*(?=\S))|"+|[\w\x80-\xff]+|\S', re.MULTILINE)
+_DEPTH: Final = {b"(": 1, b"[": 1, b"{": 1, b")": -1, b"]": -1, b"}": -1}
+_ENDS_LIST: Final = re.compile(rb",\s*[)\]}]|;\s*(?:\n|\}|\Z)")
 
 
 def code_lines(text: str, path: str) -> list[bytes]:
@@ -31,6 +38,32 @@ def differ_in_comments_only(old: str, new: str, path: str) -> bool:
     if not language_of(path) or old == new:
         return False
     return [*filter(None, code_lines(old, path))] == [*filter(None, code_lines(new, path))]
+
+
+def tokens(text: str, path: str, *, is_file: bool = False) -> Iterator[str]:
+    """Yield all but what a formatter may change.
+
+    That is comments, spacing, semicolons, the comma before a closing bracket, and a string's
+    quotes. Where indentation has meaning, a statement's level is a token too.
+    """
+    language = language_of(path) or ""
+    if not language:  # A component or a notebook
+        yield from map(str.strip, text.split("\n"))
+        return
+    source = text.encode("utf-8", "replace")
+    # A declaration is code, though in PHP a file starts as text.
+    opening = b"<?php " if language == "php" and not is_file else b""
+    mask = bytes(lexicon_of(language).mask(opening + source))[len(opening) :]
+    depth, levels = 0, [0]
+    for match in _TOKEN.finditer(mask):
+        start, end = match.span()
+        if match.lastgroup == "indent":
+            if language == "python" and depth <= 0:
+                levels = [each for each in levels if each < end - start] + [end - start]
+                yield "\t" * len(levels)
+        elif not _ENDS_LIST.match(mask, start):
+            depth += _DEPTH.get(match[0], 0)
+            yield source[start:end].replace(b"'", b'"').decode("utf-8", "replace")
 
 
 def _spans(source: bytes, language: str) -> Iterator[tuple[int, int, bool]]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
@@ -19,6 +19,7 @@ from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use
+from brevi.graph.tasks.affected.cache import Table, Version, combined
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import CODE, DATA, Project, grouped, is_extension
 from brevi.graph.tasks.affected.source import WORD
@@ -57,23 +58,32 @@ class Occurrences:
         self._settled = cache(self._references.settled)
         self._names_on = cache(self._find_names_on)
         self._by_line = cache(lambda path: grouped(project.in_file(path), lambda node: node.line))
+        self._version = cache(self._find_version)
         self._unsettled = cache(self._find_unsettled)
-        self._member_lines = cache(self._find_member_lines)
+        self._member_lines = cache(self._table_of_member_lines)
         self._declarers = cache(self._count_declarers)
 
     def as_member(self, name: str, language: str) -> Iterator[Dependent]:
         """Yield the places that write a member's name, on any receiver or in a string."""
         for path in self._files(word := _word(name), language):
-            for line, is_bound in self._member_lines(path, word).items():
+            for line, is_bound in self._member_lines(word)[path].items():
                 distance = NOT_RULED_OUT if is_bound else GUESS
                 yield Dependent(self._project.at(path, line), line, "may use", distance)
 
     def is_member_in(self, name: str, language: str, is_wanted: Callable[[str], bool]) -> bool:
         """Whether `as_member` has a place in one of the wanted files."""
         files = filter(is_wanted, self._files(word := _word(name), language))
-        return any(self._member_lines(path, word) for path in files)
+        return any(self._member_lines(word)[path] for path in files)
 
-    def _find_member_lines(self, path: str, word: str) -> dict[int, bool]:
+    def _table_of_member_lines(self, word: str) -> Table[dict[int, bool]]:
+        """A common name is in hundreds of files, and each edit of a method asks for it again."""
+        find = self._find_member_lines
+        return self._project.cache.table(find, partial(find, word), self._version, word)
+
+    def _find_version(self, path: str) -> Version:
+        return combined(self._loading.imported.version(path), self._references.checksum(path))
+
+    def _find_member_lines(self, word: str, path: str) -> dict[int, bool]:
         """Return each line, and whether the index binds the name there."""
         source, found = self._project.source(path), dict[int, bool]()
         bare, members, _ = self._unsettled(path, word)
@@ -225,10 +235,10 @@ class Occurrences:
         """Yield each occurrence that no symbol explains, in imports and as a parameter too."""
         project, word = self._project, _word(name)
         for path in filter(can_name, self._uncovered(word, language)):
-            source = project.source(path)
-            for offset in filter(source.may_run, self._unsettled(path, word).unbound):
-                line = source.line_at(offset)
-                yield Dependent(project.at(path, line), line, "names", EDGE)
+            for offset in self._unsettled(path, word).unbound:
+                if (source := project.source(path)).may_run(offset):
+                    line = source.line_at(offset)
+                    yield Dependent(project.at(path, line), line, "names", EDGE)
 
     def _may_replace_namesake(self, node: Node) -> bool:
         """Whether the symbol may run where the index has bound its name to another.

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.tasks.review.tokens import tokens
+from brevi.graph.tasks.comments import tokens
 from brevi.graph.tasks.review.versions import Version, Versions
 
 REMOVED: Final = "removed"

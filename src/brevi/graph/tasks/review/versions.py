@@ -19,7 +19,7 @@ from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.preview import Preview
-from brevi.graph.tasks.review.tokens import tokens
+from brevi.graph.tasks.comments import tokens
 from brevi.prefixes import common_prefix_length
 
 INHERITING: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
