@@ -18,7 +18,8 @@ from brevi.graph.tasks.affected.bitsets import Closure
 from brevi.graph.tasks.affected.cache import per_project
 from brevi.graph.tasks.affected.imported import Imported
 from brevi.graph.tasks.affected.locator import Locator
-from brevi.graph.tasks.affected.mentions import Load, Mentions
+from brevi.graph.tasks.affected.meanings import Load
+from brevi.graph.tasks.affected.mentions import Mentions
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import GUESS, NOT_RULED_OUT, Dependent, through

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache, reduce
-from itertools import filterfalse, groupby
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, reduce
+from itertools import groupby
 from operator import or_
 from posixpath import dirname
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 from brevi.graph.conventions import django
-from brevi.graph.conventions.contents import CONFIGURATION, TEMPLATE, content_of
+from brevi.graph.conventions.contents import CONFIGURATION, content_of
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import (
     BUILDS_PATH,
@@ -25,9 +25,8 @@ from brevi.graph.conventions.loading import (
 )
 from brevi.graph.conventions.runners import RESOURCES
 from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
-from brevi.graph.languages.formats import is_jinja
 from brevi.graph.paths import upward
-from brevi.graph.tasks.affected.bitsets import Closure, numbers_in, packed, unpacked
+from brevi.graph.tasks.affected.bitsets import unpacked
 from brevi.graph.tasks.affected.cache import (
     Version,
     combined,
@@ -39,59 +38,21 @@ from brevi.graph.tasks.affected.cache import (
 )
 from brevi.graph.tasks.affected.imported import Imported
 from brevi.graph.tasks.affected.locator import Locator
+from brevi.graph.tasks.affected.meanings import IN_DATA, Load, Meanings, Naming, is_script
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 
 _NAME: Final = r"[\w@~#$%./\\:*{},<>()\[\]-]{1,200}"
 _QUOTED: Final = re.compile(rf"""["'`]({_NAME}+)(?=["'`])""")
-_QUOTED_FILE: Final = re.compile(
-    r"""(?:\b(?:include|extends|import|from|render|embed|use|layout|partial|src|static|template)\w*"""
-    r"""[ (=:]+["']|\{\{> ?|^[ \t]*(?:include|extends) )([\w@~./-]{1,200})""",
-    re.MULTILINE,
-)
-"""A file that a template names."""
 _NEXT_PART: Final = re.compile(r"""["'](?:,| ?/) ?["']\w""")
 """What follows a folder's name that is only the start of a path."""
-_IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
 _DOTTED: Final = re.compile(r"\w+(\.\w+)*[.:]\w+")
 _SEARCH_PATH: Final = re.compile(SEARCH_PATH)
 _BUILDS_PATH: Final = re.compile(BUILDS_PATH)
 _NOT_FOR_LIBRARIES: Final = f"{NOT_SETTINGS} {NAMES_NO_CODE}"
-_MOST_FILES: Final = 300
-"""A string that names more source files is a gap, so that the number of loads stays linear."""
 _MOST_LOADS: Final = 50_000
 _LONGEST_LINE: Final = 300
 """A longer line is data, and searching all of it for each string would take too long."""
-
-
-_Vertex: TypeAlias = str | bytes
-"""A data file, or the packed bits of the files that one name may mean."""
-
-
-class Load(NamedTuple):
-    """The file `path` loads another, at `line`."""
-
-    path: str
-    line: int
-    relation: str
-    symbol: int = 0
-    """The symbol that loads it, or 0 if the file's own loading does."""
-
-
-class _Naming(NamedTuple):
-    """Some places, and the files that they name, directly or through data files.
-
-    A file is its number in `Project.files`.
-    """
-
-    loads: list[Load]
-    indexed: list[int]
-    in_part: list[int]
-    """Those of which the text names one symbol or none, and not all."""
-    others: bytes
-    """The packed bits of the files that the graph does not hold."""
-    gaps: list[str]
-    """A description, if it names unindexed code or too many files."""
 
 
 class _String(NamedTuple):
@@ -108,17 +69,6 @@ class _String(NamedTuple):
     """Whether its line also has the file's own folder, or the project's."""
 
 
-class _Bits(NamedTuple):
-    """Some kinds of file, as sets of bits."""
-
-    indexed: int
-    unread: int
-    listed: int
-    data: int
-    scripts: int
-    tests: int
-
-
 class Mentions:
     def __init__(
         self, project: Project, suite: Suite, locator: Locator, imported: Imported
@@ -128,10 +78,7 @@ class Mentions:
         self._locator = locator
         self._imported = imported
         self.cache = project.cache
-        self._data = {*project.others.data, *filter(is_jinja, project.others.unread)}
-        self._named = Closure[_Vertex](_own_bits, self._next_named)
-        """Code that reads a data file may load whatever that file names, as with plug-ins."""
-        self._meanings = cache(self._find_meaning)
+        self._meanings = Meanings(project, suite, locator)
 
     def namers(self, path: str) -> list[Load]:
         """Return the places that name a source file, or one of its symbols."""
@@ -146,11 +93,11 @@ class Mentions:
 
     def readers(self, path: str) -> list[Load]:
         """Return the places that name a file which the graph does not hold."""
-        bit = self._bit(path)
+        bit = self._meanings.bit(path)
         return [load for bits, loads in self._by_others if bits & bit for load in loads]
 
     def has_reader(self, path: str) -> bool:
-        return bool(self._read & self._bit(path))
+        return bool(self._read & self._meanings.bit(path))
 
     def gaps(self) -> Iterator[tuple[Load, str]]:
         """Yield the strings that name unindexed code or too many files, each with a description."""
@@ -160,9 +107,9 @@ class Mentions:
     def configured(self) -> set[str]:
         """The source files that a file of settings names, for a library to load."""
         found = 0
-        for path in self._data:
+        for path in self._meanings.data:
             if content_of(path) == CONFIGURATION and not matches(_NOT_FOR_LIBRARIES, path):
-                for files in self._groups(path, _IN_DATA.findall(self._project.text(path))):
+                for files in self._meanings.in_data(path, self._project.text(path)):
                     # A folder or a glob there says what to lint, to copy or to measure.
                     found |= files if files.bit_count() == 1 else 0
         return set(self._project.files.paths_in(found))
@@ -175,7 +122,7 @@ class Mentions:
         return version_of(self._locator.dotted, stamps=[self._suite.roles])
 
     @per_project
-    def _namings(self) -> list[_Naming]:
+    def _namings(self) -> list[Naming]:
         project, tests = self._project, self._suite.indexed
         found = [each for path in project.paths for each in self._by_strings[path]] + self._preloads
         # A test that imports nothing of the project may use what a page's scripts declare.
@@ -191,7 +138,7 @@ class Mentions:
         return found
 
     @cached_property
-    def _by_file(self) -> dict[str, list[_Naming]]:
+    def _by_file(self) -> dict[str, list[Naming]]:
         found, paths = defaultdict(list), self._project.files.paths
         for each in self._namings:
             for number in each.indexed:
@@ -209,10 +156,6 @@ class Mentions:
     @cached_property
     def _read(self) -> int:
         return reduce(or_, (files for files, _ in self._by_others), 0)
-
-    def _bit(self, path: str) -> int:
-        numbers = self._project.files.numbers
-        return 1 << numbers[path] if path in numbers else 0
 
     @per_file
     def _strings(self, path: str) -> list[_String]:
@@ -233,7 +176,7 @@ class Mentions:
         return list(found.values())
 
     @per_file_in_context
-    def _by_strings(self, path: str) -> list[_Naming]:
+    def _by_strings(self, path: str) -> list[Naming]:
         # A runner's settings name the tests, and the folders for aliases and coverage.
         runner, is_test = self._suite.runners.get(path), self._suite.is_test_code(path)
         is_django = self._project.has(path, django.APPS_MARK) or matches(django.NAMING_APPS, path)
@@ -244,18 +187,19 @@ class Mentions:
             if is_plain_word or (runner and text in runner.unloaded):
                 continue
             is_path = string.is_path and not (runner or is_django)
-            if not (files := self._meant(path, text, is_path=is_path, is_module=is_test)):
+            if not (files := self._meanings.of(path, text, is_path=is_path, is_module=is_test)):
                 continue
             if runner:
                 files = self._without_sources(text, files)
             elif is_django:
                 meant = numbering.paths_in(files)
-                files = numbering.bits(
-                    f for f in meant if f.endswith(text) or _is_module_of(f, text)
-                )
+                kept = (f for f in meant if f.endswith(text) or _is_module_of(f, text))
+                files = numbering.bits(kept)
             else:
                 files = self._loadable(path, files, string)
-            naming = self._naming(files, [Load(path, string.line, "names", string.symbol)], path)
+            naming = self._meanings.naming(
+                files, [Load(path, string.line, "names", string.symbol)], path
+            )
             packages = loading_of(path).package_file if is_django else ""
             for number in naming.indexed:
                 file = numbering.paths[number]
@@ -266,15 +210,16 @@ class Mentions:
 
     def _loadable(self, path: str, files: int, string: _String) -> int:
         """Narrow what a string names. A lone word in a path leads to data more often than code."""
+        bits = self._meanings.bits
         is_loose = string.is_path and string.text.isidentifier() and not string.is_rooted
         if string.is_start or (is_loose and not self._suite.is_test_code(path)):
-            return files & self._bits.data
+            return files & bits.data
         if files.bit_count() > 1 and "*" not in string.text:  # a folder
-            return files & ~self._bits.tests & (-1 if _is_script(path) else ~self._bits.scripts)
+            return files & ~(bits.tests if is_script(path) else bits.tests | bits.scripts)
         return files
 
     @per_context
-    def _preloads(self) -> list[_Naming]:
+    def _preloads(self) -> list[Naming]:
         """What a runner's settings and Java's resources load for every test."""
         project, found = self._project, []
         for path, runner in self._suite.runners.items():
@@ -283,26 +228,25 @@ class Mentions:
             below = (self._tests_below(folder, runner.language) for folder in folders)
             relation = "runs with" if runner.calls_preloads else "starts after"
             loads = [Load(test, 1, relation) for test in next(filter(None, below), [])]
-            for name in sorted(set(_IN_DATA.findall(runner.preloads)) - runner.unloaded):
-                if files := self._without_sources(name, self._meant(path, name)):
-                    found.append(self._naming(files, loads, path))
-        resources = project.files.bits(
-            path for path in project.others.data if matches(RESOURCES, path)
-        )
-        named = list(project.files.paths_in(self._named[packed(resources)] & self._bits.indexed))
+            for name in sorted(set(IN_DATA.findall(runner.preloads)) - runner.unloaded):
+                if files := self._without_sources(name, self._meanings.of(path, name)):
+                    found.append(self._meanings.naming(files, loads, path))
+        resources = project.files.bits(x for x in project.others.data if matches(RESOURCES, x))
+        found_in_data = self._meanings.with_what_data_names(resources)
+        named = list(project.files.paths_in(found_in_data & self._meanings.bits.indexed))
         for language in LANGUAGES:
             if kindred := _in(language, named):
                 found += self._for_each(kindred, self._tests_below("", language))
         return found
 
-    def _for_each(self, files: list[str], tests: list[str]) -> list[_Naming]:
+    def _for_each(self, files: list[str], tests: list[str]) -> list[Naming]:
         """Make each test load each file. If they are many, the first file stands for the rest."""
         numbers = [self._project.files.numbers[file] for file in files]
         loads = [Load(test, 1, "runs with") for test in tests]
         if len(files) * len(tests) <= _MOST_LOADS:
-            return [_Naming(loads, numbers, [], b"", [])]
+            return [Naming(loads, numbers, [], b"", [])]
         first = [Load(files[0], 1, "is loaded with")]
-        return [_Naming(loads, numbers[:1], [], b"", []), _Naming(first, numbers[1:], [], b"", [])]
+        return [Naming(loads, numbers[:1], [], b"", []), Naming(first, numbers[1:], [], b"", [])]
 
     def _without_sources(self, name: str, meant: int) -> int:
         """Keep what a runner may preload: a file that it names, or a folder's test helpers."""
@@ -310,86 +254,15 @@ class Mentions:
         files = list(self._project.files.paths_in(meant))
         is_folder = "*" in name or any(f"/{last}/" in f"/{file}" for file in files)
         kept = {file for file in files if not is_folder or self._suite.is_test_code(file)}
-        return self._project.files.bits(kept - self._suite.files - self._data)
-
-    def _naming(self, files: int, loads: list[Load], origin: str) -> _Naming:
-        bits = self._bits
-        found = files | self._named[packed(files & bits.data)]
-        if not _is_script(origin):  # A page names its scripts, but only a browser runs them.
-            found &= ~bits.scripts | files
-        indexed = found & bits.indexed
-        # An ignored namesake of an indexed file is commonly a copy in a build's folder.
-        unread = found & bits.unread & (bits.listed if indexed else -1)
-        gaps = [f"names the unindexed {x}" for x in self._project.files.paths_in(unread & -unread)]
-        if (indexed := indexed & ~self._bit(origin)).bit_count() > _MOST_FILES:
-            indexed, gaps = 0, [*gaps, "names much of the project"]
-        return _Naming(loads, list(numbers_in(indexed)), [], packed(found & ~bits.indexed), gaps)
-
-    @cached_property
-    def _bits(self) -> _Bits:
-        project, files = self._project, self._project.files
-        others = files.paths[: -len(project.paths) or None]
-        return _Bits(
-            indexed=-1 << len(others),
-            unread=files.bits(path for path in others if path not in self._data),
-            listed=files.bits(project.others.listed.intersection(others)),
-            data=files.bits(self._data),
-            tests=files.bits(self._suite.indexed),
-            scripts=files.bits(filter(_is_script, files.paths)),
-        )
-
-    def _next_named(self, named: _Vertex) -> Iterable[_Vertex]:
-        if isinstance(named, bytes):
-            return self._project.files.paths_in(unpacked(named) & self._bits.data)
-        text = "" if matches(NAMES_NO_CODE, named) else self._project.text(named)
-        if not is_template(named):
-            return map(packed, self._groups(named, _IN_DATA.findall(text)))
-        groups = self._groups(named, _QUOTED_FILE.findall(text))
-        return (packed(files & self._for_pages) for files in groups)
-
-    @cached_property
-    def _for_pages(self) -> int:
-        """What a template can load: another template, data, or a browser's script."""
-        files = self._project.files
-        not_code = (path for path in files.paths if not language_of(path) or is_template(path))
-        return files.bits(not_code) | self._bits.scripts
-
-    def _groups(self, data: str, names: list[str]) -> Iterator[int]:
-        """Yield the files that each of the names in a data file may mean."""
-        meant = (self._meant(data, name) for name in filterfalse(str.isidentifier, set(names)))
-        return filter(None, meant)
-
-    def _meant(
-        self, origin: str, text: str, *, is_path: bool = False, is_module: bool = False
-    ) -> int:
-        """A text that is not a relative path means the same in every file."""
-        origin = origin if text.startswith(("./", "../")) else ""
-        return self._meanings(origin, text, is_path, is_module)
-
-    def _find_meaning(self, origin: str, text: str, is_path: bool, is_module: bool) -> int:
-        files = list(self._locator.named(origin, text, is_path=is_path, is_module=is_module))
-        return self._project.files.bits(files) if files else 0
+        return self._project.files.bits(kept - self._suite.files - self._meanings.data)
 
     def _tests_below(self, folder: str, language: str | None) -> list[str]:
         tests = (path for path in self._project.below(folder) if path in self._suite.indexed)
         return [test for test in tests if language_of(test) in kin(language)]
 
 
-def _own_bits(vertex: _Vertex) -> int:
-    return 0 if isinstance(vertex, str) else unpacked(vertex)
-
-
-def is_template(path: str) -> bool:
-    return content_of(path) == TEMPLATE or is_jinja(path)
-
-
 def _in(language: str, paths: list[str]) -> list[str]:
     return [path for path in paths if language_of(path) == language]
-
-
-def _is_script(path: str) -> bool:
-    """Whether a browser can run the file."""
-    return bool(loading_of(path).host_mark)
 
 
 def _is_module_of(file: str, text: str) -> bool:
@@ -405,8 +278,7 @@ def _module_word(file: str) -> str | None:
 
 def _names_member(file: str, text: str) -> bool:
     """Whether a string such as `shop.tax.rate` goes on past its module, to one of its names."""
-    if not (
-        loading_of(file).imports_files and _DOTTED.fullmatch(text) and _is_module_of(file, text)
-    ):
+    is_dotted = loading_of(file).imports_files and _DOTTED.fullmatch(text)
+    if not is_dotted or not _is_module_of(file, text):
         return False
     return re.split(r"\W", text)[-1] not in re.split(r"\W", file)

@@ -10,7 +10,7 @@ from typing import Final
 from brevi.graph.languages import language_of
 from brevi.graph.tasks.affected.cache import per_project
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.mentions import is_template
+from brevi.graph.tasks.affected.meanings import is_template
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
