@@ -11,10 +11,6 @@ from brevi.graph.queries.status import problems
 from brevi.graph.queries.traversal import DERIVES
 
 _MINOR_KINDS: Final = frozenset({"field", "module", "prototype", "variable"})
-_SEARCHED: Final = "module || '.' || qualified || ' ' || doc"
-_FOLDED: Final = f"""CASE WHEN length({_SEARCHED}) = length(CAST({_SEARCHED} AS BLOB))
-    THEN lower({_SEARCHED}) ELSE casefold({_SEARCHED}) END"""
-"""SQLite's own `lower` is quicker than a call into Python, but knows only ASCII."""
 
 
 def search(index: Index, text: str, limit: int | None) -> Matches:
@@ -22,11 +18,13 @@ def search(index: Index, text: str, limit: int | None) -> Matches:
     words = text.casefold().split()
     if not words:
         return Matches((), 0)
+    # SQLite's own `lower` knows only ASCII.
     index.connection.create_function("casefold", 1, str.casefold, deterministic=True)
+    haystack = "casefold(module || '.' || qualified || ' ' || doc)"
     longest = max(words, key=len)
     ranked = [
         (rank, node.kind in _MINOR_KINDS, len(node.name), node.position, node)
-        for node in index.nodes(f"instr({_FOLDED}, ?)", longest)
+        for node in index.nodes(f"instr({haystack}, ?)", longest)
         if (rank := _rank(node, text.strip(), words)) is not None
     ]
     shown, omitted = cut(sorted(ranked), limit)
