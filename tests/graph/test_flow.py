@@ -171,6 +171,19 @@ def test_an_edit_solves_only_the_files_that_it_reaches(project, monkeypatch):
     assert list(map(len, regions)) == [1, 2]
 
 
+def test_a_file_that_is_resolved_again_to_the_same_summary_is_not_solved(project, monkeypatch):
+    files = {
+        "sizes.py": "def size(): return 1\n",
+        "work.py": f"import sizes\n{MILL['work.py']}sizes.size().real\n",
+    }
+    project.write(MILL | files | BYSTANDERS).graph.index()
+    regions, update = [], region.update
+    monkeypatch.setattr(region, "update", lambda *x: regions.append(update(*x)) or regions[-1])
+    status = project.write({"sizes.py": "def size(): return 1.5\n"}).graph.index()
+    assert (status.synced["resolved"], list(map(len, regions))) == (2, [1])
+    assert len(flow_edges(project)) == 2
+
+
 @pytest.mark.parametrize(
     ("count", "base", "targets"),
     [

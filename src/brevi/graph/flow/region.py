@@ -1,6 +1,6 @@
 """Solves flow for the *region* of files that an edit reaches.
 
-The region starts as the files that were resolved again or removed. It is solved from nothing,
+The region starts as the files that were edited or have another summary. It is solved from nothing,
 against what the other files published before. If it now publishes something else, the files that
 read that join the region, and it is solved again. It only grows, so this ends.
 """
@@ -16,6 +16,9 @@ from brevi.graph.flow.shard import FileFlow, Shard
 from brevi.graph.flow.summary import Publication, Shape, Summary
 
 _NOTHING: Final = Publication()
+
+_COST_IN_A_REGION: Final = 4
+"""A file costs about this many times its share of the whole, as it must read in all the rest."""
 
 
 class Stored(Protocol):
@@ -46,11 +49,11 @@ class _Rest(Outside):
 def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None] | None:
     """Return the new result of each file that may have one. A file with no summary has None.
 
-    Give up, and return None, before the attempts cost much more than solving the whole project.
+    Give up, and return None, before the attempts cost more than solving the whole project.
     """
     region = set(edited)
     summaries: dict[int, Summary] = {}
-    allowance = stored.count() // 2
+    allowance = stored.count() // _COST_IN_A_REGION
     while (allowance := allowance - len(region)) >= 0:
         for file in region - summaries.keys():
             if (summary := stored.summary(file)) is not None:

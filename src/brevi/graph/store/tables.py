@@ -8,13 +8,16 @@ from itertools import chain
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from brevi.graph import reads
-from brevi.graph.edges import NOT_LINKED, UNKNOWN_URL
+from brevi.graph.edges import FLOWS, NOT_LINKED, UNKNOWN_URL
 from brevi.graph.project_model.installed import Installation
 from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Row, Rows
 
 _HAS_ROUTE: Final = "EXISTS (SELECT * FROM routing WHERE verb LIKE '%route')"
-_LINKED: Final = {"edges": ROUTE_EDGES, "unresolved": f"name = '{UNKNOWN_URL}'"}
-"""The rows that linking routes adds to the resolver's tables."""
+_ADDED_LATER: Final = {
+    "edges": f"{ROUTE_EDGES} OR evidence IN {FLOWS}",
+    "unresolved": f"name = '{UNKNOWN_URL}'",
+}
+"""The rows that flow and the linking of routes add to the resolver's tables."""
 
 _ROWS_PER_STATEMENT: Final = 32
 """SQLite inserts rows a third quicker in groups than one by one."""
@@ -112,8 +115,8 @@ class Tables:
         """
         return {path for (path,) in self._connection.execute(query)}
 
-    def routing_of(self, files: Iterable[int]) -> set[Row]:
-        query = "SELECT * FROM routing WHERE file = ?"
+    def rows_of(self, table: str, files: Iterable[int]) -> set[Row]:
+        query = f"SELECT * FROM {table} WHERE file = ?"
         return {row for file in files for row in self._connection.execute(query, (file,))}
 
     def routing_statements(self) -> list[tuple[str, int, int, int, str, bytes]]:
@@ -167,9 +170,9 @@ class Tables:
         for table in EXTRACTED + RESOLVED:
             self._connection.executemany(f"DELETE FROM {table} WHERE file = ?", zip(files))
 
-    def delete_resolutions(self, files: Collection[int], *, keep_routes: bool = False) -> None:
+    def delete_resolutions(self, files: Collection[int], *, keep_added: bool = False) -> None:
         for table in RESOLVED:
             statement = f"DELETE FROM {table} WHERE file = ?"
-            if keep_routes and table in _LINKED:
-                statement += f" AND NOT {_LINKED[table]}"
+            if keep_added and table in _ADDED_LATER:
+                statement += f" AND NOT ({_ADDED_LATER[table]})"
             self._connection.executemany(statement, zip(files))

@@ -19,7 +19,7 @@ from brevi.graph.sync.flow_workers import rows_of, solve, summary_of
 
 @collector_paused()
 def run_flow(connection: sqlite3.Connection, edited: Collection[int], jobs: int = 1) -> None:
-    """Bring flow up to date, given the files that were resolved again or removed."""
+    """Bring flow up to date, given the files that were edited, removed or summarised anew."""
     updated = region.update(_Stored(connection), edited)
     if updated is None:
         try:

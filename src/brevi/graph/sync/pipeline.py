@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from brevi.graph.collector import collector_paused
 from brevi.graph.dependencies.environment import environment_of, find_installations
@@ -18,7 +18,7 @@ from brevi.graph.snapshot.reading import digest, read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import Reason
 from brevi.graph.store.database import Database
-from brevi.graph.store.schema import Row, Rows
+from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import FileTable, Tables
 from brevi.graph.sync import scheduling
 from brevi.graph.sync.batches import extract_batch
@@ -59,7 +59,7 @@ class Pipeline:
         languages_before = self._languages(paths)
         manifests = self._manifests_among(paths)
         edited = {*plan.changed.values(), *plan.removed.values()}
-        must_link = not self._is_cold and bool(self._tables.routing_of(edited))
+        must_link = not self._is_cold and bool(self._tables.rows_of("routing", edited))
         keys = self._remove(plan.removed) | self._extract(plan.changed)
         manifests |= self._manifests_among(paths)
         languages = set(map(configured_language, manifests))
@@ -70,8 +70,13 @@ class Pipeline:
         self._cache.invalidate(paths, keys, are_edits=self._languages(paths) == languages_before)
         targets = self._affected(paths, keys, languages)
         for resolved in self._resolve(targets, keys) if targets else ():
-            edited.update(target.file for target in resolved.targets)
-            must_link |= self._store(resolved)
+            edited |= self._files_with_other("summaries", resolved)
+            must_link = must_link or bool(self._files_with_other("routing", resolved))
+            if not self._is_cold:
+                files = [target.file for target in resolved.targets]
+                self._tables.delete_resolutions(files, keep_added=True)
+            self._tables.insert(resolved.rows)
+            self._cache.keep(resolved)
         self._dispatcher.close()  # Flow needs the memory that the workers hold.
         if self._tables.has_flow():
             from brevi.graph.sync.flow import run_flow
@@ -159,16 +164,11 @@ class Pipeline:
             results = scheduling.run(batches, submit, self._give_up_resolving, workers)
             yield from self._reporting("resolving", results, len(targets))
 
-    def _store(self, resolved: Resolved) -> bool:
-        """Replace the files' resolutions. Return whether a statement about routes has changed."""
-        statements: set[Row] = set()
-        if not self._is_cold:
-            files = [target.file for target in resolved.targets]
-            statements = self._tables.routing_of(files)
-            self._tables.delete_resolutions(files, keep_routes=True)
-        self._tables.insert(resolved.rows)
-        self._cache.keep(resolved)
-        return statements != set(resolved.rows.get("routing", ()))
+    def _files_with_other(self, table: str, resolved: Resolved) -> set[int]:
+        """Return the files whose new rows of a table differ from those that are stored."""
+        files = () if self._is_cold else [target.file for target in resolved.targets]
+        rows = self._tables.rows_of(table, files).symmetric_difference(resolved.rows.get(table, ()))
+        return {cast(int, row[0]) for row in rows}
 
     def _give_up_parsing(self, source: Source, cause: str) -> Extraction:
         self._given_up.append(source.path)
