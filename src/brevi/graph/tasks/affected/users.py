@@ -136,7 +136,8 @@ class Users:
             yield use
             return
         row, line = loading_of(user.path), project.index.lines(user.path)[use.line - 1][:LONG_LINE]
-        if user.kind not in CODE and use.line in project.source(user.path).main_lines:
+        may_be_main = row.main_mark and user.kind not in CODE
+        if may_be_main and use.line in project.source(user.path).main_lines:
             yield self._gaps.that_start(user.path)
         elif name and row.export_mark and self._only_exports(user, use.line, name):
             yield self.of_whole_module(user.path)
