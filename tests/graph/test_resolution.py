@@ -197,3 +197,39 @@ def test_a_long_chain_of_definitions_is_followed_into_other_files_in_a_small_syn
     brevi.Graph(project.root).index()
     project.write({"main.py": "from chain import f0\nf0().m()\n"})
     assert [call.file for call in brevi.Graph(project.root).callers("m").calls] == ["main.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "link", "end"),
+    [
+        ("a.py", "t{} = t{}", "class A:\n def m(self): ...\nt20000 = A()\ndef f(): t0.m()"),
+        ("a.ts", "type T{} = T{}", "class T20000 { m() {} }\nfunction f(t: T0) { t.m() }"),
+    ],
+    ids=["python", "typescript"],
+)
+def test_a_long_chain_of_aliases_is_followed_to_its_end(path, link, end):
+    text = "".join(link.format(n, n + 1) + "\n" for n in range(20_000)) + end
+    assert {name for _, name in calls(path, text)} == {"m"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (
+            "a.py",
+            "if OLD:\n class A:\n  def m(self): ...\nelse:\n A = A\nclass B(A): ...\nA().m()",
+        ),
+        (
+            "a.ts",
+            "class A { m() {} }\ntype X = A | Y\ntype Y = X | null\nfunction f(x: X<A>) { x.m() }",
+        ),
+    ],
+    ids=["python", "typescript"],
+)
+def test_a_definition_that_is_one_of_its_own_options_has_the_others(path, text):
+    assert {name for _, name in calls(path, text)} == {"m"}
+
+
+def test_a_type_parameter_may_have_the_name_of_its_type():
+    text = "package a\ntype L[T any] struct{}\nfunc g() {}\nfunc (l *L[L]) f() { l.m(); g() }"
+    assert calls("a.go", text) == {(4, "g")}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from mypy_extensions import mypyc_attr
@@ -43,9 +44,13 @@ def memoised(
             entry = table.get(key)
             answer: Answer
             if entry is None:
+                if not memo.room:
+                    return memo.go_deeper(partial(recall, self, key))
                 table[key] = running
                 start, cycles = len(memo.read_log), memo.cycles
+                memo.room -= 1
                 answer = method(self, key)
+                memo.room += 1
                 memo.store(table, key, answer, start, cycles)
                 return answer
             answer, reads, cyclic = entry

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Any, Final
 from brevi.graph import expressions as ex
 from brevi.graph import frameworks
 from brevi.graph.facts import Facts, Kind
-from brevi.graph.recursion import LEVELS_PER_STACK, on_new_stack
 from brevi.graph.resolve.assignability import Assignability
 from brevi.graph.resolve.calls import Calls
 from brevi.graph.resolve.fragments import Fragments
@@ -53,9 +52,6 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.project import Files
     from brevi.graph.resolve.rules import Rules
 
-_DEPTH_LIMIT: Final = 100_000
-"""A file that depends on a longer chain of definitions than this fails to resolve."""
-
 _RUNNING: Final[Entry] = (UNKNOWN, None, True)
 
 
@@ -87,8 +83,6 @@ class Evaluator:
         self.rules = rules(self)
         self.overloads: Overloads = self.rules.overloads
         self._frameworks: dict[str, Framework] = {}
-        self._depth = 0
-        self._ceiling = LEVELS_PER_STACK
         self._stub = stub
         self._standard: dict[str, Unit | None] = {}
         self._bare: Evaluator | None = None
@@ -129,14 +123,14 @@ class Evaluator:
         table = unit.values
         entry = table.get(ref)
         if entry is None:
-            if self._depth >= self._ceiling:
-                return self._deeper(unit, ref)
+            if not memo.room:
+                return memo.go_deeper(partial(self.value, unit, ref))
             table[ref] = _RUNNING
             start, cycles = len(memo.read_log), memo.cycles
             node = unit.expressions[ref]
-            self._depth += 1
+            memo.room -= 1
             value: Value = _EVALUATE[type(node)](self, unit, node, ref)
-            self._depth -= 1
+            memo.room += 1
             memo.store(table, ref, value, start, cycles)
             return value
         known: Value = entry[0]
@@ -146,14 +140,6 @@ class Evaluator:
         if cyclic:
             memo.cycles += 1
         return known
-
-    def _deeper(self, unit: Unit, ref: ex.Ref) -> Value:
-        if self._depth >= _DEPTH_LIMIT:
-            raise RecursionError
-        self._ceiling += LEVELS_PER_STACK
-        value = on_new_stack(partial(self.value, unit, ref))
-        self._ceiling -= LEVELS_PER_STACK
-        return value
 
     def concrete(self, unit: Unit, ref: ex.Ref) -> Value:
         return self.generics.concrete(self.value(unit, ref))

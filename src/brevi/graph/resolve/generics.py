@@ -133,6 +133,9 @@ class Generics(Component):
         value = self.evaluator.value(symbol.unit, symbol.declaration.type)
         if value.variables:
             value = self.values.substitute(value, self.bindings(alias))
+        if type(value) is Union:
+            # If `X = A | X` kept its last option, every walk over its options would be endless.
+            return self.values.union([self.unalias(option) for option in value.parts])
         return self.unalias(value)
 
     def concrete(self, value: Value) -> Value:

@@ -215,6 +215,8 @@ class Members(Component):
                 member = self._of_super(
                     instance.head, rules.static_prefix + name, this.parts[0], cls
                 )
+            elif type(instance) is Class:
+                member = UNKNOWN  # The members of `type[type[X]]` may lead back here.
             else:
                 member = self._of(instance, name, instance)
             if member is not None:

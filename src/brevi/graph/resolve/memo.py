@@ -17,8 +17,15 @@ those that read something which changed.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Hashable
+from typing import Any, Final, TypeAlias, TypeVar
+
+from brevi.graph.recursion import LEVELS_PER_STACK, on_new_stack
+
+_DEPTH_LIMIT: Final = 100_000
+"""A file that depends on a longer chain of definitions than this fails to resolve."""
+
+Answer = TypeVar("Answer")
 
 Reads: TypeAlias = "int | Group"
 """One key, or several."""
@@ -48,6 +55,9 @@ class Memo:
         self.read_log: list[Reads] = []
         self.cycles = 0
         """How often a cycle or a cyclic entry has been met."""
+        self.room = LEVELS_PER_STACK
+        """How many more answers may be computed, one inside another, on this thread's stack."""
+        self._stacks = 1
         self._outlives_edits = outlives_edits
         self._takes = 0
         self._cyclic: list[Place] = []
@@ -55,6 +65,15 @@ class Memo:
         self._keys: set[int] = set()
         self._journal: list[tuple[set[int], list[Place]]] = []
         """For each file that was resolved, the keys that it read and the entries that it added."""
+
+    def go_deeper(self, compute: Callable[[], Answer]) -> Answer:
+        """Compute an answer on a new stack, because this one has no `room` left."""
+        if self._stacks * LEVELS_PER_STACK >= _DEPTH_LIMIT:
+            raise RecursionError
+        self.room, self._stacks = LEVELS_PER_STACK, self._stacks + 1
+        answer = on_new_stack(compute)
+        self.room, self._stacks = 0, self._stacks - 1
+        return answer
 
     def store(self, table: Table, key: Hashable, answer: object, start: int, cycles: int) -> None:
         """Store an answer as `table[key]`, with all that was read to compute it.
