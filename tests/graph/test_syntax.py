@@ -174,6 +174,7 @@ def test_a_long_file_is_read_whole_whatever_its_characters():
         ("ts", "f<typeof import('a')>()", "f()"),
         ("ts", "let a: import('a').A<B>[] = f()", "f()"),
         ("ts", "sql<{ a: 1; b: 2 }>`a`", "sql()"),
+        ("tsx", "const A = styled(B)<{ $a?: 1; b: 2 }>`a`", "styled()"),
         ("ts", "interface A { abstract?: 1\n  in2?: 2 }\nf()", "f()"),
         ("ts", "function using(a) { using(...using) }", "using/using()"),
         ("tsx", "for (; i < unique.length; ) f(a?.5:1)", "f()"),

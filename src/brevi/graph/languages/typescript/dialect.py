@@ -80,7 +80,7 @@ def _repair(draft: Draft) -> None:
     for pattern in _DISGUISES:
         draft.disguise(pattern)
     # The type arguments of a tagged template, which the grammar reads as two comparisons.
-    for tag in draft.find(rb'\w(%b)"' % _ANGLED):
+    for tag in draft.find(rb'[\w)](%b)"' % _ANGLED):
         if draft.text[tag.end(1)] == ord("`"):
             draft.apply(draft.blank(*tag.span(1)))
 
