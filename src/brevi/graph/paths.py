@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Iterable
 
 
 def join(folder: str, path: str) -> str:
@@ -16,4 +17,15 @@ def upward(folder: str) -> list[str]:
     folders = [folder]
     while folders[-1]:
         folders.append(folders[-1].rpartition("/")[0])
+    return folders
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder that has one of the paths in or below it, except the root."""
+    folders: set[str] = set()
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
     return folders

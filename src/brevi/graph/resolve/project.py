@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from brevi.graph import reads
 from brevi.graph.expressions import NOTHING, TupleOf, UnionOf
 from brevi.graph.facts import Facts
+from brevi.graph.paths import folders_of
 from brevi.graph.project_model.installed import INSTALLED, Installation, InstalledFiles
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve.values import Symbol, Unit
@@ -52,7 +53,7 @@ class Files:
         self.has_frameworks = project.has_frameworks
         self._project = project
         self._paths = frozenset(project.paths)
-        self._folders = _folders_of(self._paths)
+        self._folders = folders_of(self._paths)
         self._read_log = memo.read_log
         self.bare: Files | None = None
         """The same files without the installed packages, if there are any."""
@@ -153,13 +154,3 @@ class Files:
         if not symbol.unit.standard:
             self._read_log.append(reads.name_key(symbol.unit.key, reads.EVERY_MEMBER))
         return symbol.declaration.members or ()
-
-
-def _folders_of(paths: Collection[str]) -> set[str]:
-    folders: set[str] = set()
-    for path in paths:
-        folder = path.rpartition("/")[0]
-        while folder and folder not in folders:
-            folders.add(folder)
-            folder = folder.rpartition("/")[0]
-    return folders

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 
 from brevi.disk import is_junction
 from brevi.graph.conventions.loading import has_packages, languages_called_by, loading_of
 from brevi.graph.languages import language_of
+from brevi.graph.paths import folders_of
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import is_installation, is_vendored
 
@@ -39,15 +40,6 @@ class OtherFiles:
                 self.unread.append(path)
             elif path in self.listed:
                 self.data.append(path)
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    """Return every folder that has one of the paths in or below it."""
-    folders = {""}
-    for path in paths:
-        while (path := path.rpartition("/")[0]) not in folders:
-            folders.add(path)
-    return folders
 
 
 def _walk(root: str, listed: set[str]) -> Iterator[tuple[str, os.DirEntry[str], bool]]:

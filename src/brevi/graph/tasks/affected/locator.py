@@ -23,9 +23,8 @@ from brevi.graph.conventions.loading import (
 )
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
-from brevi.graph.paths import join, upward
+from brevi.graph.paths import folders_of, join, upward
 from brevi.graph.tasks.affected.cache import per_file
-from brevi.graph.tasks.affected.files import folders_of
 from brevi.graph.tasks.affected.project import Project
 
 _EXTENSION: Final = re.compile(EXTENSION)
@@ -81,7 +80,7 @@ class Locator:
 
     @cached_property
     def _folders(self) -> _ByEnding:
-        return _ByEnding((folder, folder) for folder in sorted(folders_of(self._all) - {""}))
+        return _ByEnding((folder, folder) for folder in sorted(folders_of(self._all)))
 
     def _find_in_folders(self, ending: str) -> list[str]:
         # "0" is the character after "/".
