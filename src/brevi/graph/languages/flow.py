@@ -122,20 +122,17 @@ class FlowLowering(Lowering, ABC):
         """Like `mention`, for a name that has no node: one inside a string or a comment."""
         self.sites.append(Site(Use.NAME, ref, row + 1, self.caller, evidence, column, role))
 
-    def read(self, node: Node, ref: Ref, role: int = Role.NONE) -> Ref:
+    def read(self, node: Node, ref: Ref, role: int = Role.NONE, use: int = Use.READ) -> Ref:
         """Record a use as a value. It becomes a reference if the value is a function or a class.
 
         With a `role` it is a use of the name too, so `ref` must then be the name itself.
         """
         if type(self.nodes[ref]) in _MAY_BE_FUNCTIONS:
-            self.site(Use.READ, ref, node, role=role)
+            self.site(use, ref, node, role=role)
         return ref
 
     def read_variable(self, node: Node, name: str) -> Ref:
-        value = self.name(name)
-        if type(self.nodes[value]) in _MAY_BE_FUNCTIONS:
-            self.site(Use.HELD, value, node)
-        return value
+        return self.read(node, self.name(name), use=Use.HELD)
 
     def receiver(self, node: Node | None) -> Ref:
         """Lower something that is called or looked into, without recording a reference to it."""

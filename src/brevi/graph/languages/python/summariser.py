@@ -175,11 +175,13 @@ class PythonSummariser(Summariser):
     def _library_name(self, call: ex.Call, callee: Value) -> str:
         """Like `_outside_name`, but know what `functools.wraps(f)` returns."""
         node = origin(self.evaluator, self.unit, call.callee)
-        if type(node) is ex.Call and self._outside_name(node, self.value(node.callee)) == _WRAPS:
-            return "functools.update_wrapper"
-        return self._outside_name(call, callee)
+        if type(node) is ex.Call:
+            maker = origin(self.evaluator, self.unit, node.callee)
+            if self._outside_name(maker, self.value(node.callee)) == _WRAPS:
+                return "functools.update_wrapper"
+        return self._outside_name(node, callee)
 
-    def _outside_name(self, call: ex.Call, callee: Value) -> str:
+    def _outside_name(self, node: ex.Expression, callee: Value) -> str:
         """The bare name of what a stub declares, or the qualified name of anything else outside."""
         symbol = callee.head if isinstance(callee, Function) else class_symbol(callee)
         if symbol is not None:
@@ -187,7 +189,6 @@ class PythonSummariser(Summariser):
             if symbol.unit.installed and not symbol.declaration.owner:
                 return f"{dotted_name(symbol.unit.path)}.{name}".removeprefix("builtins.")
             return name
-        node = origin(self.evaluator, self.unit, call.callee)
         if callee is EXTERNAL and type(node) is ex.Import:
             return f"{node.module}.{node.name}"
         return callee.head if type(callee) is External else ""
