@@ -44,7 +44,7 @@ def export(index: Index) -> list[ExportedCall]:
 def references(index: Index) -> list[Reference]:
     found = References(index)
     paths = [path for (path,) in index.connection.execute("SELECT path FROM files ORDER BY path")]
-    return [row for path in paths for row in sorted(map(found.row, found.in_file(path).uses))]
+    return [row for path in paths for row in sorted(map(found.row, found.in_file(path)))]
 
 
 def diagram(index: Index, notation: Literal["dot", "mermaid"]) -> str:

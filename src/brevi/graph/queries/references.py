@@ -67,14 +67,6 @@ class Use(NamedTuple):
     evidence: str
 
 
-class FileNames(NamedTuple):
-    """What is known of the names in one file. See `graph/uses.py` for the terms."""
-
-    uses: list[Use]
-    others: set[Position]
-    unknown_members: set[Position]
-
-
 class References:
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -110,13 +102,9 @@ class References:
         """Return a file's uses, others and unknown members as they are stored."""
         return self._stored(path)
 
-    def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> FileNames:
-        stored = self._stored(path)
-        return FileNames(
-            sorted({self._use(path, *row) for row in stored.uses if row[0] in lines}),
-            self.others(path, lines),
-            self.unknown_members(path, lines),
-        )
+    def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> list[Use]:
+        """Return the uses on these lines, in order of position."""
+        return sorted({self._use(path, *row) for row in self._stored(path).uses if row[0] in lines})
 
     def naming(self, path: str, lines: Container[int]) -> Iterator[tuple[Position, uses.UseRow]]:
         """Yield the uses on these lines that write a name, each with the position of that name."""

@@ -123,7 +123,7 @@ class _Check:
         found = _Meanings({}, set())
         for path, lines in self._lines.items():
             found.broken_lines.update((path, n) for n in lines if references.is_broken(path, n))
-            for use in references.in_file(path, lines).uses:
+            for use in references.in_file(path, lines):
                 place, node = original(*use[:3]), index.node(use.target)
                 is_written = use.role != Role.IMPLICIT and (old in use.name or new in use.name)
                 # A preview links no routes, so a link such as `hat_path` would seem to be lost.

@@ -156,7 +156,7 @@ class UseCheck:
             top = re.split(r"[./]", module.module)[0]
             may_be_added = any(map(names_packages, versions.files))
             is_sure = not (may_be_added or top in sys.stdlib_module_names)
-            for target in self._before.graph.nodes("path = ?", module.path):
+            for target in self._before.graph.nodes_in(module.path):
                 for link in self._before.graph.links_to(target.id, [EdgeKind.IMPORTS]):
                     line = versions.line_now(link.path, link.line)
                     if line and not self._after.has_import(link.path, line):
@@ -168,7 +168,7 @@ class UseCheck:
         for use in self._before.references.to([each.id for each in removed]):
             line = self._versions.line_now(use.path, use.line)
             if line and use.role not in (Role.IMPLICIT, Role.OVERRIDE) and use.name == word:
-                bound = after.references.in_file(use.path, [line]).uses
+                bound = after.references.in_file(use.path, [line])
                 is_declared = after.graph.nodes(
                     "path = ? AND line = ? AND name = ?", use.path, line, word
                 )

@@ -76,7 +76,7 @@ class SignatureCheck:
         for use in self._before.references.to([old.id]):
             line = self._versions.line_now(use.path, use.line)
             if line and use.role == Role.CALL and use.evidence not in (FLOW, TEST_FLOW):
-                now = self._after.references.in_file(use.path, [line]).uses
+                now = self._after.references.in_file(use.path, [line])
                 targets = [self._after.graph.node(e.target) for e in now if e.name == use.name]
                 yield use, line, targets
 

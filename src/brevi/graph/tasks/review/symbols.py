@@ -100,7 +100,7 @@ def _is_same_code(old: list[str], new: list[str], node: Node) -> bool:
 
 
 def _symbols(index: Index, path: str) -> list[Node]:
-    return [node for node in index.nodes("path = ?", path) if not node.is_route]
+    return [node for node in index.nodes_in(path) if not node.is_route]
 
 
 def _signature(node: Node) -> str:

@@ -62,7 +62,7 @@ class Packages:
 
     def _read_manifests(self, folder: str, globs: str) -> str:
         paths = [path for path in self._in_folder.get(folder, ()) if matches(globs, path)]
-        return "".join("\n".join([*self._outline.index.lines(path), ""]) for path in paths)
+        return "".join(f"{self._outline.index.text(path)}\n" for path in paths)
 
     def _judge(self, package: tuple[str, str]) -> bool:
         (folder, globs), files = package, self._files.get(package)
